@@ -1,0 +1,3 @@
+//! The Lambda that runs project code, and nothing else.
+
+fn main() {}

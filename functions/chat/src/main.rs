@@ -1,0 +1,3 @@
+//! The Lambda behind the streaming function URL.
+
+fn main() {}

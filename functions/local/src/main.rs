@@ -1,0 +1,3 @@
+//! Shopwright as one local process, and its command line.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The Lambda that runs queued jobs and the schedule.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The driver, the jobs and the HTTP routes.

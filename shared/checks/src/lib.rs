@@ -1,0 +1,1 @@
+//! Rules on code, SQL, secrets and content, with no I/O.

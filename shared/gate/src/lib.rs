@@ -1,0 +1,1 @@
+//! Proves that a project builds, type-checks and renders, in a sandbox.

@@ -1,0 +1,1 @@
+//! Streaming clients for model providers, and their prices.

@@ -1,0 +1,1 @@
+//! Clients for git, GitHub, Supabase, Netlify and the public web.

@@ -1,0 +1,1 @@
+//! The shop's scaffold, and a site spec turned into TSX.

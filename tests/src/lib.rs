@@ -1,0 +1,1 @@
+//! The rig for end-to-end tests and benchmarks.
