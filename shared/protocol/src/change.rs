@@ -1,0 +1,75 @@
+//! What a run has staged. None of it reaches the repository or the database until the gate is green.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Content;
+
+/// New contents by path; `None` deletes the file.
+pub type FileChanges = BTreeMap<String, Option<Content>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChangeSet {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: FileChanges,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub migrations: Vec<Migration>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<StagedImage>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<StoreAction>,
+}
+
+impl ChangeSet {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Adds changes that were staged later.
+    pub fn extend(&mut self, later: Self) {
+        self.files.extend(later.files);
+        self.migrations.extend(later.migrations);
+        self.images.extend(later.images);
+        self.actions.extend(later.actions);
+    }
+}
+
+impl From<FileChanges> for ChangeSet {
+    fn from(files: FileChanges) -> Self {
+        Self { files, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Migration {
+    /// The digits that start its file's name, and its key in the database's history.
+    pub version: String,
+    pub name: String,
+    pub sql: String,
+}
+
+impl Migration {
+    pub const FOLDER: &str = "supabase/migrations/";
+
+    pub fn path(&self) -> String {
+        format!("{}{}_{}.sql", Self::FOLDER, self.version, self.name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StagedImage {
+    /// Its name in the storage bucket.
+    pub name: String,
+    pub media_type: String,
+    pub content: Content,
+}
+
+/// A change to the shop's rows, already turned into SQL.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoreAction {
+    /// One line for the receipt.
+    pub summary: String,
+    pub sql: String,
+}
