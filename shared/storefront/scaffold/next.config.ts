@@ -1,0 +1,25 @@
+import type { NextConfig } from "next";
+
+const storage = process.env.NEXT_PUBLIC_SUPABASE_URL;
+
+const config: NextConfig = {
+  poweredByHeader: false,
+  // Puts titles and descriptions in <head> for every visitor, where Next would stream them in late.
+  htmlLimitedBots: /.*/,
+  images: { remotePatterns: storage ? [new URL("/storage/v1/object/public/**", storage)] : [] },
+  // These run only on the server, and bundling them would slow every build.
+  serverExternalPackages: ["@supabase/ssr", "@supabase/supabase-js", "marked", "nodemailer", "stripe", "zod"],
+  experimental: { strictRouteTypes: true, serverActions: { bodySizeLimit: "4mb" } },
+  headers: async () => [
+    {
+      source: "/:path*",
+      headers: [
+        { key: "X-Content-Type-Options", value: "nosniff" },
+        { key: "Referrer-Policy", value: "strict-origin-when-cross-origin" },
+        ...(process.env.SHOP_COMMIT ? [{ key: "X-Shop-Commit", value: process.env.SHOP_COMMIT }] : []),
+      ],
+    },
+  ],
+};
+
+export default config;
