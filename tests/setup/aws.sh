@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs the stand-ins for AWS: ministack, the SAM CLI and cargo-lambda.
+set -euo pipefail
+
+rig="${SHOPWRIGHT_CACHE:?set SHOPWRIGHT_CACHE, or run ./dev test}/rig/aws"
+
+# install NAME PACKAGE...: each tool has an environment of its own, because their pins conflict.
+install() {
+  local venv="$rig/$1"
+  shift
+  [ "$(cat "$venv/installed" 2>/dev/null)" = "$*" ] && return
+  echo "Installing $*" >&2
+  python3 -m venv --clear "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@"
+  echo "$*" >"$venv/installed"
+}
+
+install ministack 'ministack==1.5.*' aws-sam-translator
+install sam aws-sam-cli 'cargo-lambda==1.9.*'
