@@ -1,0 +1,140 @@
+//! The receipt, and the server's own closing words: what really happened, whatever the model said.
+
+use serde::{Deserialize, Serialize};
+use shopwright_protocol::{Error, Finish, Receipt, Status, Stop, dollars, text};
+
+use crate::{Landing, Outcome, State, Task, state::Phase};
+
+const ERROR_TAIL_BYTES: usize = 3000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    pub receipt: Receipt,
+    /// The server's part of the receipt's text, which no stream has shown yet.
+    pub closing: String,
+}
+
+/// The receipt as it stands: the final one, or that of a run still going.
+pub fn receipt(state: &State) -> Receipt {
+    match &state.ending {
+        Some(ending) => ending.receipt.clone(),
+        None => facts(state, Status::Running),
+    }
+}
+
+/// How a run ends, once its next step is to finish.
+pub fn ending(state: &State) -> Ending {
+    let mut receipt = facts(state, status(state));
+    let is_empty = receipt.status == Status::Answered && state.answer.is_empty();
+    let is_free = is_empty || matches!(receipt.status, Status::Failed | Status::Cancelled | Status::Rejected);
+    if !is_free {
+        receipt.charged_micros = state.meter.earned_micros.min(state.admission.limits.ceiling_micros);
+    }
+
+    let had_a_model = state.admission.model().is_some();
+    let free = (is_free && had_a_model).then(|| "This message was free.".to_owned());
+    let notes = [why_the_turns_ended(state), what_happened(state, &receipt), free];
+    let closing = notes.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
+    let mut paragraphs = [receipt.text.as_str(), closing.as_str()];
+    if receipt.status == Status::Failed {
+        paragraphs.reverse();
+    }
+    receipt.text = paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n");
+    Ending { receipt, closing }
+}
+
+fn status(state: &State) -> Status {
+    match &state.phase {
+        Phase::Cancelled => Status::Cancelled,
+        Phase::Failed(_) => Status::Failed,
+        Phase::Red(_) => Status::Rejected,
+        Phase::Landed(_) => Status::Committed,
+        _ if state.stop == Some(Stop::Card) => Status::NeedsInput,
+        _ => match error(state) {
+            Some(error) if error.code == Outcome::BROKE_THE_RULES => Status::Rejected,
+            Some(_) => Status::Failed,
+            None => Status::Answered,
+        },
+    }
+}
+
+/// The outcome of a tool that was called directly.
+fn direct_outcome(state: &State) -> Option<&Outcome> {
+    state.turn.outcomes.first().filter(|_| matches!(state.admission.task, Task::Tool(_)))
+}
+
+fn error(state: &State) -> Option<&Error> {
+    match &state.phase {
+        Phase::Failed(error) => Some(error),
+        _ => direct_outcome(state)?.error.as_ref(),
+    }
+}
+
+fn facts(state: &State, status: Status) -> Receipt {
+    let landing = match &state.phase {
+        Phase::Landed(landing) => Some(landing),
+        _ => None,
+    };
+    let Landing { commit, branch, files, migrations, actions, .. } = landing.cloned().unwrap_or_default();
+    let direct = direct_outcome(state).filter(|outcome| outcome.error.is_none());
+    Receipt {
+        run: state.admission.run.clone(),
+        status,
+        stop: state.stop,
+        mode: state.admission.mode,
+        tier: state.admission.tier,
+        turns: state.turns,
+        repairs: state.repairs.len() as u32,
+        text: direct.map_or_else(|| state.answer.join("\n\n"), |outcome| outcome.text.clone()),
+        branch: commit.is_some().then_some(branch),
+        commit,
+        files,
+        migrations,
+        actions,
+        checks: state.checks.clone(),
+        card: state.turn.card().filter(|_| status == Status::NeedsInput).cloned(),
+        error: error(state).cloned(),
+        result: direct.and_then(|outcome| outcome.detail.clone()),
+        usage: state.meter.usage,
+        cost_micros: state.meter.earned_micros + state.meter.wasted_micros,
+        charged_micros: 0,
+    }
+}
+
+fn why_the_turns_ended(state: &State) -> Option<String> {
+    let limits = &state.admission.limits;
+    let limit = match state.stop? {
+        Stop::TurnCap => "its limit of turns".to_owned(),
+        Stop::TokenBudget => "its limit of tokens".to_owned(),
+        Stop::TimeLimit => "its time limit".to_owned(),
+        Stop::CostCeiling => format!("its cost ceiling of {}", dollars(limits.ceiling_micros)),
+        Stop::NoProgress => {
+            return Some("The work stopped because it was no longer getting anywhere.".into());
+        }
+        Stop::Natural if state.turn.finish == Some(Finish::Length) => "the model's output limit".to_owned(),
+        Stop::Natural if state.turn.finish == Some(Finish::Refusal) => {
+            return Some("The model declined to go on.".into());
+        }
+        Stop::Natural | Stop::Card | Stop::Cancelled | Stop::Error => return None,
+    };
+    Some(format!("This message reached {limit}, so the work may be unfinished. Send another to carry on."))
+}
+
+fn what_happened(state: &State, receipt: &Receipt) -> Option<String> {
+    if let Some(error) = &receipt.error {
+        return Some(error.to_string());
+    }
+    match &state.phase {
+        Phase::Landed(landing) => landing.caveat.clone(),
+        Phase::Cancelled => Some("Stopped. Nothing was changed.".into()),
+        Phase::Red(errors) => {
+            let errors = errors.join("\n");
+            let tail = text::tail(&errors, ERROR_TAIL_BYTES).replace("```", "'''");
+            Some(format!("The change did not pass its checks, so nothing was changed.\n\n```\n{tail}\n```"))
+        }
+        _ if receipt.status != Status::Answered || state.admission.model().is_none() => None,
+        _ if state.answer.is_empty() => Some("The model gave no answer, and nothing was changed.".into()),
+        _ if state.admission.mode.writes() && state.a_tool_failed => Some("Nothing was changed.".into()),
+        _ => None,
+    }
+}
