@@ -1,1 +1,5 @@
 //! Rules on code, SQL, secrets and content, with no I/O.
+
+pub mod code;
+pub mod secrets;
+pub mod text;
