@@ -1,1 +1,6 @@
 //! Clients for git, GitHub, Supabase, Netlify and the public web.
+
+pub mod fetch;
+pub mod git;
+pub mod github;
+mod web;

@@ -1,0 +1,9 @@
+//! Loopback servers that play the outside services in tests.
+
+mod git_server;
+mod owner;
+mod server;
+
+pub use git_server::GitServer;
+pub use owner::{Owner, git};
+pub use server::{Authority, Server};
