@@ -7,7 +7,7 @@ use std::{ops::Range, thread};
 use oxc_allocator::Allocator;
 use oxc_ast::{AstKind, ast::*};
 use oxc_ast_visit::Visit;
-use oxc_parser::Parser;
+use oxc_parser::{ParseOptions, Parser};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::{GetSpan, SourceType, Span};
 
@@ -103,7 +103,10 @@ fn tokens_that_may_nest(text: &str) -> usize {
 
 fn parse(text: &str, language: SourceType) -> Outline {
     let allocator = Allocator::default();
-    let parsed = Parser::new(&allocator, text, language).parse();
+    // Node lets a CommonJS script return at its top level.
+    let options =
+        ParseOptions { allow_return_outside_function: language.is_javascript(), ..ParseOptions::default() };
+    let parsed = Parser::new(&allocator, text, language).with_options(options).parse();
     let mut collector = Collector::default();
     collector.visit_program(&parsed.program);
     if let Some(offset) = collector.too_deep_at {
@@ -119,7 +122,7 @@ fn parse(text: &str, language: SourceType) -> Outline {
         offset: error.labels.iter().map(|label| label.offset() as usize).max().unwrap_or(0),
         message: match &error.help {
             Some(help) => format!("{} ({help})", error.message),
-            None => error.message.to_string(),
+            None => error.message.trim_end_matches('.').to_owned(),
         },
     });
     Outline {
