@@ -1,0 +1,1 @@
+//! The Lambdas and their ports, on stand-ins for AWS.
