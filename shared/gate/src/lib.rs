@@ -1,1 +1,11 @@
-//! Proves that a project builds, type-checks and renders, in a sandbox.
+//! Proves that a project builds, type-checks and renders, without letting its code near a secret.
+
+mod builder;
+mod files;
+mod lock;
+pub mod sandbox;
+pub mod toolchain;
+
+pub use builder::{Builder, Candidate, Install, Progress};
+pub use sandbox::{Job, Network, Outcome, Process, Sandbox};
+pub use toolchain::{Program, Toolchain};
