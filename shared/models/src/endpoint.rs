@@ -4,7 +4,7 @@ use std::{
     fmt, io,
     pin::pin,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use bytes::Bytes;
@@ -32,6 +32,9 @@ const MAX_ERROR_BYTES: usize = 64 << 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Probes find a dead connection during the wait for the first word, which has no deadline.
 const PROBE_INTERVAL: Duration = Duration::from_secs(30);
+/// A connection that closes this soon, with no answer, had been kept past its life, as llama.cpp's always
+/// are. The request was not served, so sending it on a new one is still the same attempt.
+const STALE_WITHIN: Duration = Duration::from_secs(2);
 /// How long the end of a finished response is awaited, so that its connection can be used again.
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(100);
 
@@ -135,7 +138,13 @@ impl Endpoint {
     }
 
     async fn open(&self, body: Vec<u8>) -> Result<Response> {
-        let sent = self.client.post(self.url.clone()).body(body).send().await;
+        let body = Bytes::from(body);
+        let post = || self.client.post(self.url.clone()).body(body.clone()).send();
+        let started = Instant::now();
+        let sent = match post().await {
+            Err(cause) if !cause.is_connect() && started.elapsed() < STALE_WITHIN => post().await,
+            sent => sent,
+        };
         let mut response = sent.map_err(|cause| self.unreachable(cause))?;
         let media_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
         let is_document = media_type.is_some_and(|name| name.contains("json") || name.contains("html"));

@@ -144,9 +144,20 @@ async fn dropping_a_call_closes_its_connection() {
 }
 
 #[tokio::test]
-async fn a_server_that_hangs_up_is_named_by_its_origin_alone() {
+async fn a_connection_that_closes_at_once_is_replaced_once() {
     let provider = Provider::start("chat").await;
-    let error = provider.call(async |exchange| drop(exchange)).await.0.unwrap_err().error;
+    let (start, end) = hello("chat");
+    let answer_the_second = async |first| {
+        drop(first);
+        provider.accept().await.stream(&(start + &end), usize::MAX).await;
+    };
+    assert_eq!(provider.call(answer_the_second).await.0.unwrap().text(), "Hello");
+
+    let answer_neither = async |first| {
+        drop(first);
+        drop(provider.accept().await);
+    };
+    let error = provider.call(answer_neither).await.0.unwrap_err().error;
     assert_eq!((&*error.code, error.is_transient()), ("model_unreachable", true));
     assert!(error.message.contains("http://127.0.0.1:") && !error.message.contains("/v1"), "{error}");
 }
