@@ -6,7 +6,11 @@ const config: NextConfig = {
   poweredByHeader: false,
   // Puts titles and descriptions in <head> for every visitor, where Next would stream them in late.
   htmlLimitedBots: /.*/,
-  images: { remotePatterns: storage ? [new URL("/storage/v1/object/public/**", storage)] : [] },
+  images: {
+    remotePatterns: storage ? [new URL("/storage/v1/object/public/**", storage)] : [],
+    // A database on this machine serves its images from a loopback address.
+    dangerouslyAllowLocalIP: ["127.0.0.1", "localhost"].includes(URL.parse(storage ?? "")?.hostname ?? ""),
+  },
   // These run only on the server, and bundling them would slow every build.
   serverExternalPackages: ["@supabase/ssr", "@supabase/supabase-js", "marked", "nodemailer", "stripe", "zod"],
   experimental: { strictRouteTypes: true, serverActions: { bodySizeLimit: "4mb" } },

@@ -1,0 +1,27 @@
+/** Lower case, without accents or Arabic vowel marks: the form of `products.search_text`. */
+export function fold(text: string): string {
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f\u064b-\u065f]/g, "")
+    .toLowerCase();
+}
+
+/** Letters and digits only, so that a term can never act as a pattern or a filter. */
+export function searchTerms(query: string): string[] {
+  return (fold(query).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).slice(0, 8);
+}
+
+export function slugify(name: string): string {
+  return (fold(name).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).join("-").normalize("NFC").slice(0, 80);
+}
+
+export function isUuid(text: string | undefined): text is string {
+  return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text ?? "");
+}
+
+/** The start of a Markdown text, as plain words for a search engine's listing. */
+export function summarize(markdown: string): string {
+  const plain = markdown.replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/[#*_`>\\]/g, "");
+  const words = plain.replace(/\s+/g, " ").trim();
+  return words.length > 160 ? `${words.slice(0, 159).replace(/ \S*$/, "")}…` : words;
+}
