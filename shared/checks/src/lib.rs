@@ -3,4 +3,5 @@
 pub mod code;
 pub mod content;
 pub mod secrets;
+pub mod sql;
 pub mod text;

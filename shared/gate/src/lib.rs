@@ -1,5 +1,6 @@
 //! Proves that a project builds, type-checks and renders, without letting its code near a secret.
 
+pub mod backend;
 mod builder;
 mod files;
 mod lock;

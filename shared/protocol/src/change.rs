@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Content;
+use crate::{Content, Tree};
 
 /// New contents by path; `None` deletes the file.
 pub type FileChanges = BTreeMap<String, Option<Content>>;
@@ -55,6 +55,22 @@ impl Migration {
 
     pub fn path(&self) -> String {
         format!("{}{}_{}.sql", Self::FOLDER, self.version, self.name)
+    }
+
+    /// The migration that Supabase's CLI would see in a file: one named `<digits>_<name>.sql`, in the folder.
+    pub fn from_file(path: &str, sql: &str) -> Option<Self> {
+        let (version, name) = path.strip_prefix(Self::FOLDER)?.strip_suffix(".sql")?.split_once('_')?;
+        let is_version = !version.is_empty() && version.bytes().all(|byte| byte.is_ascii_digit());
+        (is_version && !name.contains('/')).then(|| Self {
+            version: version.into(),
+            name: name.into(),
+            sql: sql.into(),
+        })
+    }
+
+    /// A repository's migrations, in the order in which they run.
+    pub fn all_in(tree: &Tree) -> impl Iterator<Item = Self> {
+        tree.under(Self::FOLDER).filter_map(|(path, file)| Self::from_file(path, file.text()?))
     }
 }
 

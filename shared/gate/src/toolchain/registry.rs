@@ -1,6 +1,6 @@
 //! Programs from the npm registry, and the settings by which this machine reaches it.
 
-use std::{env, ffi::OsString};
+use std::{env, ffi::OsString, fs, path::PathBuf};
 
 use shopwright_protocol::{Context, Result};
 use tokio::process::Command;
@@ -36,6 +36,25 @@ impl Toolchain {
             install(package, &mut npm).await
         });
         root.await.map(|root| Program { bin: root.join("node_modules/.bin"), root })
+    }
+
+    /// A folder of `files`, with exactly the packages that the lockfile among them names, scripts off.
+    pub(crate) async fn npm_project(
+        &self,
+        what: &str,
+        name: &str,
+        files: &[(&str, &str)],
+    ) -> Result<PathBuf> {
+        self.once(name, async |folder| {
+            for (file, content) in files {
+                fs::write(folder.join(file), content).context(format_args!("writing {file}"))?;
+            }
+            let downloads = self.scratch()?;
+            let mut npm = self.npm().await?;
+            npm.args(["ci", "--legacy-peer-deps", "--ignore-scripts", "--no-audit", "--no-fund", "--cache"]);
+            install(what, npm.arg(downloads.path()).current_dir(folder)).await
+        })
+        .await
     }
 
     /// The variables that let a package manager in a sandbox reach the registry that this machine uses.

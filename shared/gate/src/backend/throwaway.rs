@@ -1,0 +1,135 @@
+//! A backend for one render check: the repository's migrations and seed, and nothing of the owner's.
+
+use std::{net::SocketAddr, path::Path};
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use serde_json::{Value, json};
+use shopwright_protocol::{Context, Error, Migration, Result, Tree};
+use tempfile::TempDir;
+
+use super::{
+    Api, on_a_free_port,
+    postgres::{self, Durability, Postgres},
+    random_secret,
+};
+use crate::{Process, Sandbox, Toolchain};
+
+/// The keys end up in the build, whose cache would be lost if they changed.
+pub const PUBLISHABLE_KEY: &str = "sb_publishable_throwaway";
+pub const SECRET_KEY: &str = "sb_secret_throwaway";
+
+const SEED: &str = "supabase/seed.sql";
+const ADMIN_EMAIL: &str = "admin@example.com";
+
+/// Dropping it ends its processes and removes its files.
+pub struct Throwaway {
+    api: Api,
+    /// How much PostgreSQL had logged before any page could ask it something.
+    logged: usize,
+    _server: Process,
+    postgres: Postgres,
+    _folder: TempDir,
+}
+
+impl Throwaway {
+    /// An error with the code `migration_failed` is the project's fault. Its message starts with the file's path.
+    pub async fn start(toolchain: &Toolchain, sandbox: &Sandbox, tree: &Tree) -> Result<Self> {
+        let folder = toolchain.scratch()?;
+        let (data, password) = (folder.path().join("data"), random_secret());
+        Postgres::create(toolchain, sandbox, &data, &password).await?;
+        let postgres = Postgres::start(toolchain, sandbox, &data, &password, Durability::None).await?;
+        let objects = folder.path().join("objects");
+        let ((), (api, server)) =
+            tokio::try_join!(migrate(&postgres, tree), serve(toolchain, sandbox, &postgres, &objects))?;
+        Ok(Self { api, logged: postgres.process.printed(), _server: server, postgres, _folder: folder })
+    }
+
+    pub fn api(&self) -> &Api {
+        &self.api
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.api.address
+    }
+
+    pub fn postgres_url(&self) -> String {
+        self.postgres.url()
+    }
+
+    /// A `Cookie` header that signs an admin in, if the project has our scaffold's back office.
+    pub async fn admin_cookie(&self) -> Result<Option<String>> {
+        let client = postgres::connect(&self.postgres.url()).await?;
+        let found =
+            client.query_one("select to_regprocedure('public.create_admin_link()') is not null", &[]).await;
+        if !found.context("looking for the back office")?.get::<_, bool>(0) {
+            return Ok(None);
+        }
+        let sign_up = reqwest::Client::builder()
+            .no_proxy()
+            .build()
+            .context("making an HTTP client")?
+            .post(format!("{}/auth/v1/signup", self.api.url()))
+            .header("apikey", PUBLISHABLE_KEY)
+            .json(&json!({ "email": ADMIN_EMAIL, "password": random_secret() }));
+        let signed_up = sign_up.send().await.and_then(|reply| reply.error_for_status());
+        let session: Value = signed_up.context("signing up")?.json().await.context("reading a session")?;
+        let promote =
+            "insert into public.admins (user_id, email) select id, email from auth.users where email = $1";
+        client
+            .execute(promote, &[&ADMIN_EMAIL])
+            .await
+            .map_err(postgres::message)
+            .context("making an admin")?;
+        Ok(Some(format!("shop-admin=base64-{}", BASE64_URL_SAFE_NO_PAD.encode(session.to_string()))))
+    }
+
+    /// The queries that have failed since the start, each once. A page may well have ignored the error.
+    pub async fn query_errors(&self) -> Vec<String> {
+        // The log is one pipe, so all that came before this mark has arrived once the mark has.
+        let mark = random_secret();
+        if let Ok(client) = postgres::connect(&self.postgres.url()).await
+            && client.batch_execute(&format!("do $$ begin raise log '{mark}'; end $$")).await.is_ok()
+        {
+            self.postgres.process.wait_for(&mark).await.ok();
+        }
+        let mut errors = Vec::new();
+        let log = self.postgres.process.output_since(self.logged);
+        for error in log.lines().filter_map(|line| line.strip_prefix("ERROR:  ")) {
+            let error = error.split(" at character ").next().unwrap_or(error).to_owned();
+            if !errors.contains(&error) {
+                errors.push(error);
+            }
+        }
+        errors
+    }
+}
+
+async fn serve(
+    toolchain: &Toolchain,
+    sandbox: &Sandbox,
+    postgres: &Postgres,
+    objects: &Path,
+) -> Result<(Api, Process)> {
+    on_a_free_port(|port| async move {
+        let api = Api::new(port, PUBLISHABLE_KEY.into(), SECRET_KEY.into());
+        let server = api.serve(toolchain, sandbox, postgres, objects).await?;
+        Ok((api, server))
+    })
+    .await
+}
+
+/// As Supabase's CLI does: each file in a transaction of its own, in the order of their names.
+async fn migrate(postgres: &Postgres, tree: &Tree) -> Result<()> {
+    let client = postgres::connect(&postgres.url()).await?;
+    let migrations = Migration::all_in(tree).map(|migration| (migration.path(), migration.sql));
+    for (path, sql) in migrations.chain(tree.text(SEED).map(|seed| (SEED.into(), seed.into()))) {
+        client
+            .batch_execute("reset all; set statement_timeout = '60s'")
+            .await
+            .context("preparing a migration")?;
+        client.batch_execute(sql.trim_start_matches('\u{feff}')).await.map_err(|cause| {
+            Error::invalid("migration_failed", format_args!("{path}: {}", postgres::message(cause)))
+        })?;
+    }
+    Ok(())
+}
