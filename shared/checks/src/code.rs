@@ -1,5 +1,6 @@
 //! The first step of the gate: rules on changed files, quick enough to run at every write.
 
+mod dependents;
 mod error_boundary;
 mod fix;
 mod imports;
@@ -14,6 +15,7 @@ mod ui_kit;
 
 use std::fmt::{self, Display};
 
+pub use dependents::dependents;
 pub use fix::fix;
 use regex::Regex;
 use serde::Serialize;

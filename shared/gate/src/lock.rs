@@ -10,7 +10,7 @@ use std::{
 
 use shopwright_protocol::{Context, Result};
 
-const RETRY_AFTER: Duration = Duration::from_millis(25);
+pub(crate) const RETRY_AFTER: Duration = Duration::from_millis(25);
 
 /// Held until dropped, or until the process dies.
 #[derive(Debug)]
@@ -24,6 +24,16 @@ impl Lock {
 
     pub(crate) async fn exclusive(folder: &Path) -> Result<Self> {
         Self::wait(folder, File::try_lock).await
+    }
+
+    /// Keeps the folder from being evicted or remade, while others read it too.
+    pub(crate) async fn shared(folder: &Path) -> Result<Self> {
+        Self::wait(folder, File::try_lock_shared).await
+    }
+
+    /// `None` if the folder is in use.
+    pub(crate) fn if_idle(folder: &Path) -> Result<Option<Self>> {
+        Self::attempt(folder, File::try_lock).context(format_args!("locking {}", folder.display()))
     }
 
     /// Polls, because a thread that is blocked on a lock cannot be cancelled.

@@ -112,6 +112,10 @@ impl Sandbox {
         }
     }
 
+    pub(crate) fn is_confined(&self) -> bool {
+        self.walls != Walls::Unconfined
+    }
+
     /// Whether a job can be shown a folder at a path of our choosing.
     pub(crate) fn has_mounts(&self) -> bool {
         matches!(self.walls, Walls::Bubblewrap(_))

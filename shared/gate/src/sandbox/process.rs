@@ -1,6 +1,7 @@
 //! A running job: its output, its limits, and the end of all its processes.
 
 use std::{
+    borrow::Cow,
     io::{self, PipeReader, PipeWriter, Read, Write},
     os::unix::process::CommandExt,
     process::{Child, Command},
@@ -56,6 +57,13 @@ struct State {
     output: Vec<u8>,
     printed: usize,
     ending: Option<Ending>,
+}
+
+impl State {
+    fn since(&self, printed: usize) -> Cow<'_, str> {
+        let start = self.output.len().saturating_sub(self.printed.saturating_sub(printed));
+        String::from_utf8_lossy(&self.output[start..])
+    }
 }
 
 enum Event {
@@ -124,14 +132,16 @@ impl Process {
     }
 
     pub fn output_since(&self, printed: usize) -> String {
-        let state = self.state.borrow();
-        let start = state.output.len().saturating_sub(state.printed.saturating_sub(printed));
-        String::from_utf8_lossy(&state.output[start..]).into_owned()
+        self.state.borrow().since(printed).into_owned()
     }
 
     /// Waits until the job has printed `words`. It is an error if the job ends without them.
     pub async fn wait_for(&self, words: &str) -> Result<()> {
-        let has_words = |state: &State| String::from_utf8_lossy(&state.output).contains(words);
+        self.wait_for_since(0, words).await
+    }
+
+    pub async fn wait_for_since(&self, printed: usize, words: &str) -> Result<()> {
+        let has_words = |state: &State| state.since(printed).contains(words);
         let mut state = self.state.clone();
         let settled = state.wait_for(|state| state.ending.is_some() || has_words(state)).await;
         if settled.is_ok_and(|state| has_words(&state)) {

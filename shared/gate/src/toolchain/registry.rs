@@ -8,8 +8,7 @@ use tokio::process::Command;
 use super::{Program, Toolchain, install};
 
 /// The npm settings that say where the registry is. Credentials are not among them.
-const ROUTE_SETTINGS: [&str; 6] =
-    ["registry", "cafile", "proxy", "https-proxy", "noproxy", "omit-lockfile-registry-resolved"];
+const ROUTE_SETTINGS: [&str; 5] = ["registry", "cafile", "proxy", "https-proxy", "noproxy"];
 const ROUTE_VARIABLES: [&str; 8] = [
     "NODE_EXTRA_CA_CERTS",
     "SSL_CERT_FILE",
@@ -65,7 +64,7 @@ impl Toolchain {
             let settings: serde_json::Value =
                 serde_json::from_slice(&listed.stdout).context("reading npm's settings")?;
             let settings = ROUTE_SETTINGS.into_iter().filter_map(|name| {
-                let value = settings[name].as_str().or((settings[name] == true).then_some("true"))?;
+                let value = settings[name].as_str()?;
                 Some((format!("npm_config_{}", name.replace('-', "_")), value.to_owned()))
             });
             let variables =

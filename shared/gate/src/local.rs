@@ -1,0 +1,131 @@
+//! The builder that runs project code on this machine.
+
+use std::{collections::HashMap, num::NonZero, path::PathBuf, thread};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+use shopwright_protocol::{Check, CheckName, CheckStatus, Context, FileChanges, Result};
+use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
+
+use crate::{
+    Builder, Candidate, Install, Progress, Sandbox, Toolchain, eviction, install,
+    verify::{self, Results},
+    workspace::{Machine, SharedScaffold, Workspace},
+};
+
+enum Confinement {
+    Detected,
+    Given(Sandbox),
+}
+
+#[derive(Clone)]
+struct Verdict {
+    /// Of the candidate that it was for.
+    digest: Vec<u8>,
+    checks: Vec<Check>,
+}
+
+pub struct LocalBuilder {
+    toolchain: Toolchain,
+    confinement: Confinement,
+    machine: OnceCell<Machine>,
+    /// A build keeps every core busy, so more of them at once would only use more memory.
+    builds: Semaphore,
+    /// Each project's last green verdict.
+    verdicts: Mutex<HashMap<String, Verdict>>,
+}
+
+impl LocalBuilder {
+    /// Looks for a sandbox, and installs what is missing, on first use.
+    pub fn new(cache: PathBuf) -> Self {
+        Self::with(Toolchain::new(cache), Confinement::Detected)
+    }
+
+    pub fn in_sandbox(toolchain: Toolchain, sandbox: Sandbox) -> Self {
+        Self::with(toolchain, Confinement::Given(sandbox))
+    }
+
+    /// Runs project code with no sandbox. Only for the builder Lambda, which is one.
+    pub fn unconfined(cache: PathBuf) -> Self {
+        let toolchain = Toolchain::new(cache);
+        Self::in_sandbox(toolchain.clone(), Sandbox::unconfined(&toolchain))
+    }
+
+    fn with(toolchain: Toolchain, confinement: Confinement) -> Self {
+        let builds = Semaphore::new(thread::available_parallelism().map_or(1, NonZero::get));
+        Self { toolchain, confinement, machine: OnceCell::new(), builds, verdicts: Mutex::default() }
+    }
+
+    pub fn toolchain(&self) -> &Toolchain {
+        &self.toolchain
+    }
+
+    pub async fn sandbox(&self) -> Result<&Sandbox> {
+        Ok(&self.machine().await?.sandbox)
+    }
+
+    /// Does now what a shop's first check would otherwise wait for: installs, and the scaffold's build.
+    pub async fn prepare(&self) -> Result<()> {
+        SharedScaffold::get(self.machine().await?).await.map(drop)
+    }
+
+    pub(crate) async fn machine(&self) -> Result<&Machine> {
+        let set_up = async {
+            let sandbox = match &self.confinement {
+                Confinement::Detected => Sandbox::detect(&self.toolchain).await?,
+                Confinement::Given(sandbox) => sandbox.clone(),
+            };
+            Machine::new(self.toolchain.clone(), sandbox).await
+        };
+        self.machine.get_or_try_init(|| set_up).await
+    }
+
+    pub(crate) async fn workspace(&self, project: &str) -> Result<Workspace> {
+        Workspace::open(self.machine().await?, project).await
+    }
+
+    pub(crate) async fn turn_to_build(&self) -> Result<SemaphorePermit<'_>> {
+        self.builds.acquire().await.context("waiting for a turn to build")
+    }
+}
+
+#[async_trait]
+impl Builder for LocalBuilder {
+    async fn verify(&self, candidate: Candidate, progress: Progress<'_>) -> Result<Vec<Check>> {
+        let results = Results::new(progress);
+        results.start(CheckName::Build);
+        let mut workspace = self.workspace(&candidate.project).await?;
+
+        // Looked up with the lock held, so that a caller who waited for the same check gets its verdict.
+        let digest = digest(&candidate);
+        let known =
+            self.verdicts.lock().get(&candidate.project).filter(|known| known.digest == digest).cloned();
+        if let Some(Verdict { checks, .. }) = known {
+            checks.into_iter().for_each(|check| results.record(check));
+            return Ok(results.into_checks());
+        }
+
+        let _turn = self.turn_to_build().await?;
+        verify::run(&mut workspace, &candidate, &results).await?;
+        eviction::after_use(&workspace).await;
+        let checks = results.into_checks();
+        if checks.iter().all(|check| check.status == CheckStatus::Passed) {
+            self.verdicts.lock().insert(candidate.project, Verdict { digest, checks: checks.clone() });
+        }
+        Ok(checks)
+    }
+
+    async fn install(&self, request: Install) -> Result<FileChanges> {
+        install::run(self.machine().await?, &request).await
+    }
+}
+
+fn digest(candidate: &Candidate) -> Vec<u8> {
+    let mut hash = Sha256::new().chain_update(format!("{:?}", candidate.changed));
+    for (path, file) in candidate.tree.iter() {
+        hash.update(format!("{path:?} {:?} {}\0", file.kind, file.content.len()));
+        hash.update(&*file.content);
+    }
+    hash.finalize().to_vec()
+}
