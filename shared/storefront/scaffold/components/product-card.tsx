@@ -5,11 +5,19 @@ import type { ProductSummary } from "@/lib/catalog";
 import { formatMoney } from "@/lib/format";
 import { t } from "@/lib/i18n";
 
-export function ProductCard({ product, eager }: { product: ProductSummary; eager?: boolean }) {
-  const price = product.price_minor ?? 0;
-  const formerPrice = product.compare_at_minor ?? 0;
-  const isOnSale = formerPrice > price;
+const isOnSale = (product: ProductSummary) => (product.compare_at_minor ?? 0) > (product.price_minor ?? 0);
 
+export function ProductPrice({ product, className }: { product: ProductSummary; className: string }) {
+  const price = formatMoney(product.price_minor ?? 0);
+  return (
+    <p className={`flex flex-wrap gap-x-2 ${className}`}>
+      <span>{product.price_minor === product.max_price_minor ? price : t.product.from(price)}</span>
+      {isOnSale(product) && <s>{formatMoney(product.compare_at_minor ?? 0)}</s>}
+    </p>
+  );
+}
+
+export function ProductCard({ product, eager }: { product: ProductSummary; eager?: boolean }) {
   return (
     <Link href={`/products/${product.slug}`} className="group block min-w-0 text-start">
       <div className="relative aspect-4/5 overflow-hidden rounded-card bg-muted">
@@ -26,7 +34,7 @@ export function ProductCard({ product, eager }: { product: ProductSummary; eager
           {product.stock === 0 ? (
             <Badge>{t.product.soldOut}</Badge>
           ) : (
-            isOnSale && <Badge tone="accent">{t.product.sale}</Badge>
+            isOnSale(product) && <Badge tone="accent">{t.product.sale}</Badge>
           )}
           {product.is_sample && <Badge>{t.product.sample}</Badge>}
         </div>
@@ -34,10 +42,7 @@ export function ProductCard({ product, eager }: { product: ProductSummary; eager
       <h3 className="mt-4 text-lg leading-snug break-words decoration-1 underline-offset-4 group-hover:underline">
         {product.name}
       </h3>
-      <p className="mt-1 flex flex-wrap gap-x-2 text-sm text-muted-foreground">
-        <span>{price === product.max_price_minor ? formatMoney(price) : t.product.from(formatMoney(price))}</span>
-        {isOnSale && <s>{formatMoney(formerPrice)}</s>}
-      </p>
+      <ProductPrice product={product} className="mt-1 text-sm text-muted-foreground" />
     </Link>
   );
 }
