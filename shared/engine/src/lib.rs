@@ -11,6 +11,7 @@ mod next;
 mod outcome;
 pub mod prompt;
 mod receipt;
+mod schedule;
 mod state;
 mod view;
 
@@ -19,6 +20,7 @@ pub use entry::{Base, Brief, Entry, Landing, Shipment};
 pub use next::{Step, next};
 pub use outcome::{Outcome, Seen, SeenFiles};
 pub use receipt::{Ending, ending, receipt};
+pub use schedule::Schedule;
 pub use state::State;
 pub use view::View;
 

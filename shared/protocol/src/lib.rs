@@ -6,6 +6,7 @@ mod check;
 mod content;
 mod error;
 mod event;
+mod hosting;
 mod mode;
 mod money;
 mod names;
@@ -21,6 +22,10 @@ pub use check::{Check, CheckName, CheckStatus};
 pub use content::Content;
 pub use error::{Context, Error, ErrorKind, Result};
 pub use event::{Continue, Event, Notice};
+pub use hosting::{
+    CustomDomain, DeployStatus, Deployment, DnsRecord, DomainStatus, Fault, FollowUp, Probe, ScanReport,
+    Severity, SiteFinding,
+};
 pub use mode::{Mode, Tier};
 pub use money::{Price, Rates, Usage, dollars};
 pub use receipt::{ChangeKind, ChangedFile, Receipt, Status, Stop};

@@ -3,4 +3,6 @@
 pub mod fetch;
 pub mod git;
 pub mod github;
+pub mod host;
+pub mod netlify;
 mod web;

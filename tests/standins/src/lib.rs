@@ -1,6 +1,7 @@
 //! Loopback servers that play the outside services in tests.
 
 mod git_server;
+pub mod netlify;
 mod owner;
 mod server;
 

@@ -4,4 +4,5 @@ mod fetch;
 mod git;
 mod git_over_http;
 mod github;
+mod netlify;
 mod repository;

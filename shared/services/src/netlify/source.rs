@@ -1,0 +1,36 @@
+//! The zip that Netlify builds.
+
+use std::io::{Cursor, Write};
+
+use shopwright_protocol::{Context, FileKind, Result, Tree};
+use zip::ZipWriter;
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+
+/// A site that was made through the API has no build settings, so a project without its own gets these.
+const SETTINGS: &str = "[build]\ncommand = \"npm run build\"\npublish = \".next\"\n";
+
+pub fn source_zip(tree: &Tree) -> Result<Vec<u8>> {
+    let mut tree = tree.clone();
+    if !tree.contains("netlify.toml") {
+        tree.write("netlify.toml", SETTINGS);
+    }
+    write(&tree).context("zipping the source")
+}
+
+fn write(tree: &Tree) -> ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default();
+    for (path, file) in tree.iter() {
+        match file.kind {
+            FileKind::Regular | FileKind::Executable => {
+                let mode = if file.kind == FileKind::Executable { 0o755 } else { 0o644 };
+                zip.start_file(path, options.unix_permissions(mode))?;
+                zip.write_all(&file.content)?;
+            }
+            FileKind::Symlink => zip.add_symlink(path, String::from_utf8_lossy(&file.content), options)?,
+            FileKind::Submodule | FileKind::Withheld => {}
+        }
+    }
+    Ok(zip.finish()?.into_inner())
+}
