@@ -48,6 +48,12 @@ impl Outcome {
         Self { staged: staged.into(), ..self }
     }
 
+    pub fn apply_to(&self, draft: &mut ChangeSet, seen: &mut SeenFiles) {
+        draft.extend(self.staged.clone());
+        draft.files.retain(|path, _| !self.unstaged.contains(path));
+        seen.extend(self.seen.clone());
+    }
+
     pub fn changes_the_draft(&self) -> bool {
         !self.staged.is_empty() || !self.unstaged.is_empty()
     }
@@ -72,4 +78,10 @@ pub struct Seen {
     pub sha: String,
     /// How many lines it has read in this run, from the first and with no gap.
     pub lines: usize,
+}
+
+impl Seen {
+    pub fn whole(sha: String) -> Self {
+        Self { sha, lines: u32::MAX as usize }
+    }
 }

@@ -234,9 +234,7 @@ impl State {
         let learned = outcome.seen.iter().any(|(path, seen)| self.seen.get(path) != Some(seen));
         self.turn.advanced |= learned || outcome.changes_the_draft();
         self.a_tool_failed |= outcome.error.is_some();
-        self.seen.extend(outcome.seen.clone());
-        self.draft.extend(outcome.staged.clone());
-        self.draft.files.retain(|path, _| !outcome.unstaged.contains(path));
+        outcome.apply_to(&mut self.draft, &mut self.seen);
         self.say(outcome.answer.as_deref().unwrap_or_default());
         self.turn.outcomes.push(outcome.clone());
         if self.turn.pending().is_empty() {
@@ -258,11 +256,8 @@ impl State {
 
     fn take_verdict(&mut self, checks: &[Check]) {
         self.checks = checks.to_vec();
-        let failed = checks.iter().filter(|check| check.failed());
-        let errors: Vec<String> = failed
-            .flat_map(|check| check.errors.iter().map(|error| format!("[{}] {error}", check.name)))
-            .collect();
-        self.phase = if checks.iter().any(Check::failed) { Phase::Red(errors) } else { Phase::Green };
+        let is_red = checks.iter().any(Check::failed);
+        self.phase = if is_red { Phase::Red(Check::errors_of(checks)) } else { Phase::Green };
     }
 
     fn open_repair(&mut self) {

@@ -54,6 +54,11 @@ impl Check {
         Self { status: CheckStatus::Skipped, note: Some(why.to_string()), ..Self::running(name) }
     }
 
+    /// Every error of these checks, each under the name of its check.
+    pub fn errors_of(checks: &[Self]) -> Vec<String> {
+        checks.iter().flat_map(|check| check.errors.iter().map(|error| format!("[{}] {error}", check.name))).collect()
+    }
+
     pub fn failed(&self) -> bool {
         self.status == CheckStatus::Failed
     }

@@ -1,1 +1,19 @@
 //! The tools that a model can call, one per file.
+//!
+//! A tool changes nothing. It looks at a [`Workbench`] and returns an outcome that says what to stage, so
+//! running it again after a crash is always safe.
+
+mod batch;
+mod files;
+mod guard;
+mod registry;
+mod tool;
+mod workbench;
+
+pub use batch::run_calls;
+pub use registry::{find, specs};
+pub use tool::{Access, Definition, Tool};
+pub use workbench::{Workbench, Workshop};
+
+#[cfg(test)]
+mod testing;

@@ -7,7 +7,7 @@ use shopwright_protocol::{Tree, path, text};
 const MAX_BYTES: usize = 4000;
 
 /// Every file by folder if that fits. Otherwise the deepest folders become counts until it does.
-pub(super) fn of(tree: &Tree) -> String {
+pub fn map(tree: &Tree) -> String {
     if tree.is_empty() {
         return "The repository is empty.".into();
     }
@@ -47,7 +47,7 @@ mod tests {
     fn a_small_repository_is_listed_whole_but_for_its_secrets() {
         let tree =
             Tree::from([("package.json", ""), (".env", ""), ("app/page.tsx", ""), ("app/layout.tsx", "")]);
-        assert_eq!(of(&tree), "./ package.json\napp/ layout.tsx page.tsx");
+        assert_eq!(map(&tree), "./ package.json\napp/ layout.tsx page.tsx");
     }
 
     #[test]
@@ -57,6 +57,6 @@ mod tests {
         let tree = files.map(|path| (path, File::regular(""))).collect();
         let counted =
             "src/ index.ts\nsrc/area0/ (4000 files)\nsrc/area1/ (4000 files)\nsrc/area2/ (4000 files)";
-        assert_eq!(of(&tree), counted);
+        assert_eq!(map(&tree), counted);
     }
 }

@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use shopwright_protocol::{Mode, ToolSpec, Tree, text};
 
+pub use self::map::map;
 use crate::Limits;
 
 const REPAIR_ERROR_BYTES: usize = 12_000;
@@ -36,7 +37,7 @@ pub fn system(mode: Mode, tools: &[ToolSpec], context: &Context, repository: &Tr
         ("store_info", context.store_info.as_deref().unwrap_or_default()),
         ("preferences", &preferences),
         ("goal", context.goal.as_deref().unwrap_or_default()),
-        ("repository", &map::of(repository)),
+        ("repository", &map(repository)),
     ];
     for (tag, body) in blocks.into_iter().filter(|(_, body)| !body.is_empty()) {
         // A body that holds a closing tag must not end its block.
