@@ -1,1 +1,21 @@
-//! The driver, the jobs and the HTTP routes.
+//! The driver, the jobs and the HTTP routes: everything that joins the engine to the world.
+//!
+//! The chat Lambda, the worker and the local process all hold the same [`App`], and differ only in the
+//! ports that they give it and in which of its entry points they call.
+
+mod admit;
+mod app;
+mod driver;
+mod feed;
+mod follow;
+pub mod http;
+mod jobs;
+mod queue;
+mod records;
+mod repository;
+mod settings;
+mod watchdog;
+
+pub use app::{App, Local, Parts};
+pub use jobs::verify::run_gate;
+pub use settings::Settings;

@@ -108,12 +108,13 @@ impl Endpoint {
         draft: &mut Draft<'_>,
     ) -> Result<Finish> {
         let response = self.open(body).await?;
-        let watch = Watch::default();
-        let chunks = stream::try_unfold(response, async |mut response| {
+        let watch = &Watch::default();
+        let chunks = stream::try_unfold(response, |mut response| async move {
             let chunk = watch.next_chunk(&mut response, self.stall).await?;
             io::Result::Ok(chunk.map(|chunk| (chunk, response)))
         });
-        let mut events = pin!(SseByteStream::new(chunks));
+        // Boxed, because the compiler cannot otherwise tell that this future is `Send`.
+        let mut events = pin!(SseByteStream::new(chunks.boxed()));
         let broken = loop {
             let data = match events.next().await {
                 Some(Ok(event)) => event.data.unwrap_or_default(),

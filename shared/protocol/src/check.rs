@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckName {
     Rules,
@@ -56,7 +56,10 @@ impl Check {
 
     /// Every error of these checks, each under the name of its check.
     pub fn errors_of(checks: &[Self]) -> Vec<String> {
-        checks.iter().flat_map(|check| check.errors.iter().map(|error| format!("[{}] {error}", check.name))).collect()
+        checks
+            .iter()
+            .flat_map(|check| check.errors.iter().map(|error| format!("[{}] {error}", check.name)))
+            .collect()
     }
 
     pub fn failed(&self) -> bool {

@@ -1,0 +1,35 @@
+//! The last step. Everything that ends with a run ends in the same commit as its journal does.
+
+use shopwright_engine::{Admission, Ending, Entry, ending};
+use shopwright_protocol::Result;
+use shopwright_storage::Write;
+
+use super::Driver;
+use crate::records::{line, thread::Thread};
+
+impl Driver {
+    pub(super) async fn finish(&mut self) -> Result<()> {
+        loop {
+            let ending = ending(&self.state);
+            let writes = self.closing_writes(&ending).await?;
+            let (status, cost_micros) = (ending.receipt.status, ending.receipt.cost_micros);
+            if self.scribe.append_with(Entry::Finished(Box::new(ending)), writes).await? {
+                tracing::info!(%status, cost_micros, turns = self.state.turns, "run finished");
+                return Ok(());
+            }
+        }
+    }
+
+    async fn closing_writes(&self, ending: &Ending) -> Result<Vec<Write>> {
+        let admission @ Admission { project, run, mode, .. } = &self.state.admission;
+        let mut writes = Vec::new();
+        if mode.writes() {
+            writes.extend(line::leave(self.app.store(), project, run).await?);
+        }
+        if let Some(thread) = Thread::of(admission)? {
+            writes.push(thread.record(admission, Some(&ending.receipt)));
+            writes.extend(thread.remember(&self.state));
+        }
+        Ok(writes)
+    }
+}

@@ -1,0 +1,72 @@
+//! The steps after the turns: verifying the draft, and shipping it.
+
+use shopwright_engine::{Admission, Entry, State, Task};
+use shopwright_protocol::{ChangeSet, Check, CheckName, Result};
+
+use super::{Driver, Interruption, Stepped, scribe::Yields};
+use crate::{
+    jobs::{Job, Ticket, ship::Ship, verify::Verify},
+    records::signals::Signals,
+};
+
+const SUBJECT_CHARACTERS: usize = 72;
+
+pub(super) fn verification(state: &State, draft: &ChangeSet) -> Result<Ticket<Verify>> {
+    Ticket::new(&state.admission, &Verify { base: state.base.commit.clone(), files: draft.files.clone() })
+}
+
+impl Driver {
+    pub(super) async fn verify(&mut self) -> Stepped<Entry> {
+        if self.state.draft.files.is_empty() {
+            return Ok(Entry::Judged(
+                CheckName::ALL.map(|name| Check::skipped(name, "No file changed.")).into(),
+            ));
+        }
+        let ticket =
+            self.early_check.take().map_or_else(|| verification(&self.state, &self.state.draft), Ok)?;
+        Ok(Entry::Judged(self.wait_for(&ticket).await?))
+    }
+
+    /// The last moment at which Stop counts.
+    pub(super) async fn begin_shipping(&self) -> Stepped<Entry> {
+        let stopped = Signals(&self.state.admission.run).stop_requested(self.app.store()).await?;
+        if stopped { Err(Interruption::Stop) } else { Ok(Entry::ShippingBegan) }
+    }
+
+    pub(super) async fn ship(&mut self, may_replay: bool) -> Stepped<Entry> {
+        let State { admission, base, draft, .. } = &self.state;
+        let ship = Ship {
+            base: base.clone(),
+            changes: draft.clone(),
+            message: commit_message(admission, draft),
+            unix_time: (admission.at / 1000) as i64,
+            may_replay,
+        };
+        Ok(Entry::Shipped(self.wait_for(&Ticket::new(admission, &ship)?).await?))
+    }
+
+    /// Losing sight of a job is no reason to fail the run: the job may still push.
+    pub(super) async fn wait_for<J: Job>(&mut self, ticket: &Ticket<J>) -> Stepped<J::Output> {
+        let yields = Yields { to_stop: self.state.can_be_stopped(), ..Yields::WAIT };
+        let waiting = self.scribe.attend(yields, |voice| {
+            ticket.result(&self.app, move |check| voice.report(Entry::Checked(check)))
+        });
+        Ok(waiting.await?.map_err(Interruption::Retreat)??)
+    }
+}
+
+/// The subject is what the owner asked for. A commit never publishes: a deploy does.
+fn commit_message(admission: &Admission, draft: &ChangeSet) -> String {
+    let request = match (&admission.task, draft.files.keys().collect::<Vec<_>>().as_slice()) {
+        (Task::Message { text, .. }, _) => text.clone(),
+        (Task::Tool(_), [only]) => format!("Change {only}"),
+        (Task::Tool(call), _) => format!("Run {}", call.name),
+    };
+    let words: Vec<&str> =
+        request.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
+    let mut subject = words.join(" ");
+    if subject.chars().count() > SUBJECT_CHARACTERS {
+        subject = subject.chars().take(SUBJECT_CHARACTERS - 1).chain(['…']).collect();
+    }
+    format!("{subject}\n\n[skip netlify]\n\nShopwright-Run: {}\n", admission.run)
+}

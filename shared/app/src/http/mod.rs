@@ -1,0 +1,63 @@
+//! The HTTP API: one router, for the local server and the chat Lambda alike.
+
+mod caller;
+mod chat;
+mod error;
+mod extract;
+mod projects;
+mod runs;
+mod stream;
+mod tools;
+
+use std::sync::Arc;
+
+use axum::{Router, extract::DefaultBodyLimit, http::StatusCode, routing::get};
+use serde_json::{Value, json};
+use shopwright_protocol::Error;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+pub use self::stream::StreamDeadline;
+use self::{
+    error::{Failure, Problem},
+    extract::Json,
+};
+use crate::App;
+
+/// Five images of 10 MB in base64, and the message around them.
+const MAX_BODY_BYTES: usize = 72 * 1024 * 1024;
+
+type Routes = OpenApiRouter<Arc<App>>;
+type AppState = axum::extract::State<Arc<App>>;
+type Response<T> = Result<T, Failure>;
+
+fn api() -> Routes {
+    OpenApiRouter::new()
+        .routes(routes!(health))
+        .merge(projects::routes())
+        .merge(chat::routes())
+        .merge(tools::routes())
+        .merge(runs::routes())
+}
+
+pub fn router(app: Arc<App>) -> Router {
+    let (router, description) = api().split_for_parts();
+    router
+        .route("/openapi.json", get(async move || Json(description)))
+        .fallback(async || Failure::from(no_such_route()))
+        .method_not_allowed_fallback(async || {
+            (StatusCode::METHOD_NOT_ALLOWED, Json(Problem { error: no_such_route() }))
+        })
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .with_state(app)
+}
+
+fn no_such_route() -> Error {
+    Error::not_found("no_such_route", "No route has this path and method.")
+        .hint("They are listed at /openapi.json.")
+}
+
+/// Says that the server is up. Needs no key.
+#[utoipa::path(get, path = "/healthz", responses((status = OK, body = Value)))]
+async fn health() -> Json<Value> {
+    Json(json!({"ok": true, "version": env!("CARGO_PKG_VERSION")}))
+}

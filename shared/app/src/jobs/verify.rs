@@ -1,0 +1,68 @@
+//! The gate: our own rules here, and everything that runs project code in the builder.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+use shopwright_checks::code;
+use shopwright_gate::{Builder, Candidate, Progress};
+use shopwright_protocol::{Check, CheckName, FileChanges, Result, Tree};
+
+use super::{Job, JobSite};
+use crate::repository::Repository;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Verify {
+    pub(crate) base: Option<String>,
+    pub(crate) files: FileChanges,
+}
+
+impl Job for Verify {
+    const KIND: &str = "verify";
+    type Output = Vec<Check>;
+
+    async fn run(&self, site: &JobSite<'_>) -> Result<Vec<Check>> {
+        let base = Repository::open(site.app, &site.project).await?.tree(self.base.as_deref()).await?;
+        let changed: Vec<&str> = self.files.keys().map(String::as_str).collect();
+        run_gate(
+            &*site.app.builder,
+            &site.project.id,
+            &base,
+            &base.with(&self.files),
+            &changed,
+            site.progress,
+        )
+        .await
+    }
+}
+
+/// All four checks on the change from `before` to `after`, in their fixed order.
+pub async fn run_gate(
+    builder: &dyn Builder,
+    project: &str,
+    before: &Tree,
+    after: &Tree,
+    changed: &[&str],
+    progress: Progress<'_>,
+) -> Result<Vec<Check>> {
+    let started = Instant::now();
+    let findings = code::inspect(before, after, changed).iter().map(ToString::to_string).collect();
+    let rules = Check::finished(CheckName::Rules, started.elapsed(), findings);
+    progress(rules.clone());
+
+    let mut checks = if rules.failed() {
+        [CheckName::Build, CheckName::Types, CheckName::Render]
+            .map(|name| Check::skipped(name, "The rules failed."))
+            .into()
+    } else {
+        let changed = changed.iter().map(|path| (*path).to_owned()).collect();
+        builder
+            .verify(
+                Candidate { project: project.to_owned(), tree: after.without_secrets(), changed },
+                progress,
+            )
+            .await?
+    };
+    checks.push(rules);
+    checks.sort_by_key(|check| check.name);
+    Ok(checks)
+}

@@ -1,0 +1,32 @@
+//! A project's writing runs, in the order that they came. The first holds the project; the rest wait.
+
+use shopwright_protocol::Result;
+use shopwright_storage::{Key, Store, Write};
+
+use super::{commit, project};
+
+fn key(project: &str) -> Key {
+    Key::new(project::partition(project), "line")
+}
+
+/// Joins the line unless the run is in it, and says whether it is first.
+pub(crate) async fn join(store: &dyn Store, project: &str, run: &str) -> Result<bool> {
+    loop {
+        let (runs, unchanged) = store.read_versioned::<Vec<String>>(&key(project)).await?;
+        let mut runs = runs.unwrap_or_default();
+        if !runs.iter().any(|waiting| waiting == run) {
+            runs.push(run.to_owned());
+            if !commit(store, vec![Write::put(key(project), &runs).expect(unchanged)]).await? {
+                continue;
+            }
+        }
+        return Ok(runs[0] == run);
+    }
+}
+
+/// The write that takes the run out of the line, if it is in it.
+pub(crate) async fn leave(store: &dyn Store, project: &str, run: &str) -> Result<Option<Write>> {
+    let (runs, unchanged) = store.read_versioned::<Vec<String>>(&key(project)).await?;
+    let (ours, others): (Vec<_>, Vec<_>) = runs.into_iter().flatten().partition(|waiting| waiting == run);
+    Ok((!ours.is_empty()).then(|| Write::put(key(project), &others).expect(unchanged)))
+}

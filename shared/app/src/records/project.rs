@@ -1,0 +1,150 @@
+//! Projects: a name, an owner, and where the code lives.
+
+use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+use shopwright_engine::Admission;
+use shopwright_protocol::{Error, Result, text};
+use shopwright_services::git::{self, Remote};
+use shopwright_storage::{Expect, Key, Range, Sealed, Write};
+
+use super::commit;
+use crate::{
+    App,
+    app::{new_id, now},
+};
+
+const MAX_NAME_CHARACTERS: usize = 64;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Project {
+    pub(crate) id: String,
+    pub(crate) name: String,
+    pub(crate) owner: String,
+    pub(crate) repo: String,
+    pub(crate) repo_token: Option<Sealed>,
+    pub(crate) created_at: u64,
+}
+
+/// A line of the index of a project's runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RunStub {
+    pub(crate) run: String,
+    pub(crate) user: String,
+    pub(crate) thread: Option<String>,
+}
+
+pub(crate) fn partition(project: &str) -> String {
+    format!("project#{project}")
+}
+
+fn key(project: &str) -> Key {
+    Key::new(partition(project), "project")
+}
+
+fn name_key(user: &str, name: &str) -> Key {
+    Key::new(format!("user#{user}"), format!("project#{name}"))
+}
+
+fn token_context(project: &str) -> String {
+    format!("{}/repo", partition(project))
+}
+
+pub(crate) fn index_run(admission: &Admission) -> Write {
+    let Admission { run, user, thread, project, at, .. } = admission.clone();
+    Write::put(Key::new(partition(&project), format!("run#{at:015}#{run}")), &RunStub { run, user, thread })
+}
+
+impl Project {
+    pub(crate) async fn create(
+        app: &App,
+        owner: &str,
+        name: &str,
+        repo: Option<&str>,
+        token: Option<SecretString>,
+    ) -> Result<Self> {
+        let name = valid_name(name)?;
+        let taken = || {
+            Error::conflict("name_taken", format_args!("You already have a project named {name}."))
+                .hint("Use that one, or choose another name.")
+        };
+        if app.store().get(&name_key(owner, name)).await?.is_some() {
+            return Err(taken());
+        }
+        let id = new_id();
+        let remote = match repo {
+            Some(repo) => Remote::parse(repo, token)?,
+            None => default_remote(app, &id).await?,
+        };
+        remote.head().await?;
+        let repo_token = match &remote.token {
+            Some(token) => Some(app.storage.vault.seal(&token_context(&id), token).await?),
+            None => None,
+        };
+        let project = Self {
+            id,
+            name: name.into(),
+            owner: owner.into(),
+            repo: remote.url,
+            repo_token,
+            created_at: now(),
+        };
+        let writes = vec![
+            Write::put(key(&project.id), &project),
+            Write::put(name_key(owner, name), &project.id).expect(Expect::Absent),
+        ];
+        if commit(app.store(), writes).await? { Ok(project) } else { Err(taken()) }
+    }
+
+    /// For work that was authorised when it began.
+    pub(crate) async fn load(app: &App, id: &str) -> Result<Self> {
+        app.store().read(&key(id)).await?.ok_or_else(|| no_such_project(id))
+    }
+
+    /// The one place that decides whether a user may reach a project, by its id or by their name for it.
+    pub(crate) async fn for_user(app: &App, user: &str, id_or_name: &str) -> Result<Self> {
+        let reference = valid_name(id_or_name).map_err(|_| no_such_project(id_or_name))?;
+        let named: Option<String> = app.store().read(&name_key(user, reference)).await?;
+        let project: Option<Self> = app.store().read(&key(named.as_deref().unwrap_or(reference))).await?;
+        project.filter(|project| project.owner == user).ok_or_else(|| no_such_project(reference))
+    }
+
+    pub(crate) async fn all_of(app: &App, user: &str) -> Result<Vec<Self>> {
+        let Key { partition, sort } = name_key(user, "");
+        let ids: Vec<String> = app.store().list(Range::prefix(partition, sort)).await?;
+        futures::future::try_join_all(ids.iter().map(|id| Self::load(app, id))).await
+    }
+
+    pub(crate) async fn remote(&self, app: &App) -> Result<Remote> {
+        let token = match &self.repo_token {
+            Some(sealed) => Some(app.storage.vault.open(&token_context(&self.id), sealed).await?),
+            None => None,
+        };
+        Ok(Remote { url: self.repo.clone(), token })
+    }
+}
+
+async fn default_remote(app: &App, project: &str) -> Result<Remote> {
+    let Some(local) = &app.local else {
+        return Err(Error::invalid("repo_required", "This server keeps no repositories of its own.").hint(
+            "Give the HTTPS address of a git repository as `repo`, and a `token` that can push to it.",
+        ));
+    };
+    let path = local.repositories.join(format!("{project}.git"));
+    git::init_bare(&path).await?;
+    Remote::parse(&path.to_string_lossy(), None)
+}
+
+fn valid_name(typed: &str) -> Result<&str> {
+    let name = typed.trim();
+    let is_plain = !name.contains(|c: char| c.is_control() || c == '/') && !name.chars().all(|c| c == '.');
+    if is_plain && name.chars().count() <= MAX_NAME_CHARACTERS {
+        return Ok(name);
+    }
+    Err(Error::invalid("bad_name", "That cannot be a project's name.")
+        .hint(format_args!("Use 1 to {MAX_NAME_CHARACTERS} characters, with no slash.")))
+}
+
+fn no_such_project(reference: &str) -> Error {
+    Error::not_found("no_such_project", format_args!("You have no project {:?}.", text::head(reference, 100)))
+        .hint("See yours with `shopwright projects`, or make one with `shopwright new NAME`.")
+}

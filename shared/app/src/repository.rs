@@ -1,0 +1,100 @@
+//! A project's files. Jobs take them from git; drivers, which may have no git, from snapshots.
+
+use quick_cache::{Weighter, sync::Cache};
+use shopwright_engine::Base;
+use shopwright_protocol::{Result, Tree};
+use shopwright_services::git::{Head, Mirror};
+
+use crate::{
+    App,
+    records::{patiently, project::Project},
+};
+
+const CACHE_BYTES: u64 = 256 * 1024 * 1024;
+
+/// Recent trees by name. A commit never changes, so nothing here goes stale.
+pub(crate) struct Trees(Cache<String, Tree, Bytes>);
+
+#[derive(Clone)]
+struct Bytes;
+
+impl Weighter<String, Tree> for Bytes {
+    fn weight(&self, _: &String, tree: &Tree) -> u64 {
+        tree.iter().map(|(path, file)| (path.len() + file.content.len()) as u64).sum::<u64>() + 1
+    }
+}
+
+impl Default for Trees {
+    fn default() -> Self {
+        // Few expected items make few shards, each with room for a large repository.
+        Self(Cache::with_weighter(16, CACHE_BYTES, Bytes))
+    }
+}
+
+pub(crate) fn base_at(Head { branch, commit }: Head) -> Base {
+    Base { branch, commit }
+}
+
+/// A project's git repository, for jobs.
+pub(crate) struct Repository<'a> {
+    app: &'a App,
+    project: &'a str,
+    pub(crate) mirror: Mirror,
+}
+
+impl<'a> Repository<'a> {
+    pub(crate) async fn open(app: &'a App, project: &'a Project) -> Result<Self> {
+        let mirror = Mirror::open(app.mirrors.join(&project.id), project.remote(app).await?).await?;
+        Ok(Self { app, project: &project.id, mirror })
+    }
+
+    /// Every file of a commit, secrets and binaries included.
+    pub(crate) async fn tree(&self, commit: Option<&str>) -> Result<Tree> {
+        let Some(commit) = commit else { return Ok(Tree::default()) };
+        self.app.trees.0.get_or_insert_async(&self.tree_name(commit), self.mirror.tree(commit)).await
+    }
+
+    fn tree_name(&self, commit: &str) -> String {
+        format!("{}/{commit}", self.project)
+    }
+
+    /// Makes a commit's files available to drivers.
+    pub(crate) async fn save_snapshot(&self, commit: &str, tree: &Tree) -> Result<()> {
+        let (name, snapshot) = (snapshot_name(self.project, commit), tree.for_model());
+        self.app.storage.blobs.put(&name, snapshot.pack()?).await?;
+        self.app.trees.0.insert(name, snapshot);
+        Ok(())
+    }
+
+    /// Spares the next run a sync, and drops the snapshot that this one replaces.
+    pub(crate) async fn advance(&self, from: Option<&str>, to: &str, tree: Tree) -> Result<()> {
+        self.save_snapshot(to, &tree).await?;
+        if let Some(from) = from {
+            self.app.storage.blobs.delete_prefix(&snapshot_folder(self.project, from)).await?;
+            self.app.trees.0.remove(&snapshot_name(self.project, from));
+            self.app.trees.0.remove(&self.tree_name(from));
+        }
+        self.app.trees.0.insert(self.tree_name(to), tree);
+        Ok(())
+    }
+}
+
+fn snapshot_folder(project: &str, commit: &str) -> String {
+    format!("projects/{project}/snapshots/{commit}")
+}
+
+fn snapshot_name(project: &str, commit: &str) -> String {
+    format!("{}/tree", snapshot_folder(project, commit))
+}
+
+/// A commit's files as a model may see them, if a job has saved them.
+pub(crate) async fn snapshot(app: &App, project: &str, commit: &str) -> Result<Option<Tree>> {
+    let name = snapshot_name(project, commit);
+    if let Some(tree) = app.trees.0.get(&name) {
+        return Ok(Some(tree));
+    }
+    let Some(packed) = patiently(|| app.storage.blobs.get(&name)).await? else { return Ok(None) };
+    let tree = Tree::unpack(&packed)?;
+    app.trees.0.insert(name, tree.clone());
+    Ok(Some(tree))
+}
