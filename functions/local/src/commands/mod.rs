@@ -1,0 +1,54 @@
+//! One command per file: its arguments are its type.
+
+mod chat;
+mod check;
+mod doctor;
+mod new;
+mod projects;
+mod serve;
+mod tool;
+
+use std::process::ExitCode;
+
+use shopwright_protocol::Result;
+
+use crate::Options;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Serve(serve::Serve),
+    New(new::New),
+    Projects(projects::Projects),
+    Chat(chat::Chat),
+    Tool(tool::Tool),
+    Check(check::Check),
+    Doctor(doctor::Doctor),
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Serve(serve::Serve::default())
+    }
+}
+
+impl Command {
+    pub(crate) async fn run(self, options: &Options) -> Result<ExitCode> {
+        match self {
+            Self::Serve(command) => command.run().await,
+            Self::New(command) => command.run(options).await,
+            Self::Projects(command) => command.run(options).await,
+            Self::Chat(command) => command.run(options).await,
+            Self::Tool(command) => command.run(options).await,
+            Self::Check(command) => command.run(options).await,
+            Self::Doctor(command) => command.run(options).await,
+        }
+    }
+}
+
+/// The argument of every command that works on one project.
+#[derive(clap::Args)]
+struct InProject {
+    /// The project's name or id
+    #[arg(short, long, env = "SHOPWRIGHT_PROJECT")]
+    project: String,
+}

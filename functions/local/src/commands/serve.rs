@@ -1,0 +1,59 @@
+use std::{
+    net::{Ipv4Addr, SocketAddr, SocketAddrV4},
+    process::ExitCode,
+};
+
+use shopwright_models::Models;
+use shopwright_protocol::{Context, Error, Result};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::{home::Home, server::Server, variable};
+
+const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 4700));
+
+/// Run the API, the workers and the studio in one process (the default)
+#[derive(clap::Args)]
+pub(crate) struct Serve {
+    #[arg(long, default_value_t = DEFAULT_ADDRESS)]
+    listen: SocketAddr,
+}
+
+impl Default for Serve {
+    fn default() -> Self {
+        Self { listen: DEFAULT_ADDRESS }
+    }
+}
+
+impl Serve {
+    pub(super) async fn run(self) -> Result<ExitCode> {
+        let home = Home::open()?;
+        let ownership = home.try_own()?.ok_or_else(|| {
+            let place =
+                home.owner_address().map(|address| format!(" at {}", address.url)).unwrap_or_default();
+            Error::conflict(
+                "home_busy",
+                format_args!("Shopwright is already using {}{place}.", home.path().display()),
+            )
+            .hint("Use that one, end it first, or set SHOPWRIGHT_HOME to another folder.")
+        })?;
+        let listen_for = |kind| signal(kind).context("listening for signals");
+        let (mut interrupt, mut terminate) =
+            (listen_for(SignalKind::interrupt())?, listen_for(SignalKind::terminate())?);
+        let server = Server::start(&home, ownership, self.listen).await?;
+
+        eprintln!("Shopwright is listening on {}", server.address.url);
+        match variable("SHOPWRIGHT_API_KEY") {
+            Some(_) => eprintln!("The API key is the one in SHOPWRIGHT_API_KEY."),
+            None => eprintln!("The API key is in {}", home.key_file().display()),
+        }
+        if let Err(error) = Models::from_env(variable) {
+            eprintln!("Chat is off. {error}");
+        }
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+        server.stop().await;
+        Ok(ExitCode::SUCCESS)
+    }
+}

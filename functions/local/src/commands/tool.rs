@@ -1,0 +1,55 @@
+use std::process::ExitCode;
+
+use reqwest::Method;
+use serde_json::Value;
+use shopwright_protocol::{Context, Error, Receipt, Result};
+
+use super::InProject;
+use crate::{
+    Options,
+    client::Client,
+    output::{WRONG_CALL, exit_code_of},
+    progress,
+};
+
+/// Run one tool with no model, through the same guards, gate and commit
+#[derive(clap::Args)]
+pub(crate) struct Tool {
+    #[command(flatten)]
+    target: InProject,
+    tool: String,
+    /// The tool's arguments as a JSON object, or - to read them from stdin
+    #[arg(value_name = "JSON", default_value = "{}")]
+    arguments: String,
+}
+
+impl Tool {
+    pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
+        let typed = match self.arguments.as_str() {
+            "-" => std::io::read_to_string(std::io::stdin()).context("reading the arguments")?,
+            _ => self.arguments,
+        };
+        let arguments: Value = serde_json::from_str(&typed).map_err(|fault| {
+            Error::invalid(WRONG_CALL, format_args!("The arguments are not JSON: {fault}"))
+                .hint(r#"Give one object in single quotes, such as '{"path": "package.json"}'."#)
+        })?;
+        let calling =
+            async |client: &Client| call(client, &self.target.project, &self.tool, &arguments, options).await;
+        let receipt = options.with_client(calling).await?;
+        let exit = exit_code_of(&receipt);
+        // What went wrong has been shown already, as the run's closing words.
+        options.output().data(&receipt, if exit == ExitCode::SUCCESS { &receipt.text } else { "" });
+        Ok(exit)
+    }
+}
+
+pub(super) async fn call(
+    client: &Client,
+    project: &str,
+    tool: &str,
+    arguments: &Value,
+    options: &Options,
+) -> Result<Receipt> {
+    let request = client.request(Method::POST, &["projects", project, "tools", tool]).json(arguments);
+    progress::watch(client, request, options.output()).await
+}
