@@ -1,1 +1,17 @@
-//! The rig for end-to-end tests and benchmarks.
+//! The rig for end-to-end tests and benchmarks: the real product around a scripted model.
+
+mod answer;
+mod api;
+mod builder;
+mod cli;
+mod model;
+mod rig;
+mod turn;
+
+pub use answer::{Answer, Streaming};
+pub use api::Api;
+pub use builder::InstantBuilder;
+pub use cli::{Cli, Served};
+pub use model::ScriptedModel;
+pub use rig::{Process, Rig, RigOptions, SMALL_PROJECT, cache, eventually};
+pub use turn::{Fault, Latch, Turn};

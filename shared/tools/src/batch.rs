@@ -25,8 +25,11 @@ pub async fn run_calls(mut bench: Workbench<'_>, calls: &[ToolCall]) -> Result<V
             bench.room = bench.room.max(LEAST_ROOM);
             // The overlapping reads all started from the same workbench. One that no longer fits, or that
             // read the same file as another, knows best how to go on from what is there now.
-            let overlaps = |earlier: &Outcome| earlier.seen.keys().any(|path| outcome.seen.contains_key(path));
-            if position > 0 && (outcome.text.len() > bench.room || outcomes.iter().rev().take(position).any(overlaps)) {
+            let overlaps =
+                |earlier: &Outcome| earlier.seen.keys().any(|path| outcome.seen.contains_key(path));
+            if position > 0
+                && (outcome.text.len() > bench.room || outcomes.iter().rev().take(position).any(overlaps))
+            {
                 outcome = run(&bench, call).await?;
             }
             cut(&mut outcome.text, bench.room);
@@ -41,7 +44,8 @@ pub async fn run_calls(mut bench: Workbench<'_>, calls: &[ToolCall]) -> Result<V
 }
 
 async fn run(bench: &Workbench<'_>, call: &ToolCall) -> Result<Outcome> {
-    let attempt = async { guard::admit(bench, (find(&call.name, bench.mode)?.run)(&call.arguments, bench).await?) };
+    let attempt =
+        async { guard::admit(bench, (find(&call.name, bench.mode)?.run)(&call.arguments, bench).await?) };
     match attempt.await {
         Err(error) if error.kind != ErrorKind::Internal => Ok(error.into()),
         result => result,
@@ -51,6 +55,8 @@ async fn run(bench: &Workbench<'_>, call: &ToolCall) -> Result<Outcome> {
 fn cut(result: &mut String, room: usize) {
     if result.len() > room {
         result.truncate(text::head(result, room).len());
-        result.push_str("\n[Cut here to fit this message's token budget. Ask for less, or go on in a new message.]");
+        result.push_str(
+            "\n[Cut here to fit this message's token budget. Ask for less, or go on in a new message.]",
+        );
     }
 }

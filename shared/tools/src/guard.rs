@@ -16,7 +16,9 @@ pub(crate) fn admit(bench: &Workbench<'_>, mut outcome: Outcome) -> Result<Outco
     }
 
     let after = bench.tree.with(files);
-    if !bench.tree.paths().any(|file| path::file_name(file) == "package.json") && !after.contains("shopwright.json") {
+    if !bench.tree.paths().any(|file| path::file_name(file) == "package.json")
+        && !after.contains("shopwright.json")
+    {
         return Err(Error::invalid("no_project", "The repository has no project yet.")
             .hint("Call scaffold_next_project first."));
     }
@@ -24,7 +26,8 @@ pub(crate) fn admit(bench: &Workbench<'_>, mut outcome: Outcome) -> Result<Outco
         check_path(bench, path, content.is_some())?;
     }
     let changed: Vec<&str> = files.keys().map(String::as_str).collect();
-    let findings: Vec<String> = code::inspect(&bench.tree, &after, &changed).iter().map(ToString::to_string).collect();
+    let findings: Vec<String> =
+        code::inspect(&bench.tree, &after, &changed).iter().map(ToString::to_string).collect();
     if !findings.is_empty() {
         return Err(Error::invalid(Outcome::BROKE_THE_RULES, findings.join("\n"))
             .hint("Nothing was written. Mend that and send the call again."));
@@ -39,7 +42,9 @@ pub(crate) fn admit(bench: &Workbench<'_>, mut outcome: Outcome) -> Result<Outco
 }
 
 fn check_path(bench: &Workbench<'_>, path: &str, is_written: bool) -> Result<()> {
-    let refuse = |why: &str, hint: &str| Err(Error::forbidden("protected_path", format_args!("{path} {why}.")).hint(hint));
+    let refuse = |why: &str, hint: &str| {
+        Err(Error::forbidden("protected_path", format_args!("{path} {why}.")).hint(hint))
+    };
     if path::normalize(path)? != path {
         return refuse("is not a plain path", "Give it from the repository's root.");
     }
@@ -61,8 +66,11 @@ fn check_path(bench: &Workbench<'_>, path: &str, is_written: bool) -> Result<()>
     if bench.tree.under(&format!("{path}/")).next().is_some() {
         return refuse("is a folder", "Name a file.");
     }
-    match path.match_indices('/').map(|(slash, _)| &path[..slash]).find(|folder| bench.tree.contains(folder)) {
-        Some(file) => refuse(&format!("would be inside {file}, which is not a folder"), "Choose another path."),
+    match path.match_indices('/').map(|(slash, _)| &path[..slash]).find(|folder| bench.tree.contains(folder))
+    {
+        Some(file) => {
+            refuse(&format!("would be inside {file}, which is not a folder"), "Choose another path.")
+        }
         None => Ok(()),
     }
 }

@@ -4,9 +4,7 @@ use shopwright_protocol::{Error, Mode, Result, ToolSpec, text};
 
 use crate::{Definition, files};
 
-static AREAS: &[&[Definition]] = &[
-    &files::TOOLS,
-];
+static AREAS: &[&[Definition]] = &[&files::TOOLS];
 
 fn allowed(mode: Mode) -> impl Iterator<Item = &'static Definition> {
     AREAS.iter().copied().flatten().filter(move |tool| tool.access.is_allowed_in(mode))
@@ -20,7 +18,10 @@ pub fn specs(mode: Mode) -> Vec<ToolSpec> {
 pub fn find(name: &str, mode: Mode) -> Result<&'static Definition> {
     allowed(mode).find(|tool| tool.name == name).ok_or_else(|| {
         let names: Vec<&str> = allowed(mode).map(|tool| tool.name).collect();
-        Error::not_found("no_such_tool", format_args!("There is no tool {:?} in {mode} mode.", text::head(name, 80)))
-            .hint(format_args!("The tools are: {}.", names.join(", ")))
+        Error::not_found(
+            "no_such_tool",
+            format_args!("There is no tool {:?} in {mode} mode.", text::head(name, 80)),
+        )
+        .hint(format_args!("The tools are: {}.", names.join(", ")))
     })
 }

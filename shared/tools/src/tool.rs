@@ -94,8 +94,13 @@ fn trim(schema: &mut Schema) {
 fn parse<T: Tool>(arguments: &str) -> Result<T> {
     let json: Value = serde_json::from_str(arguments).map_err(|error| {
         if error.is_eof() {
-            Error::invalid("cut_off", format_args!("The arguments of {} were cut off, so it did not run.", T::NAME))
-                .hint("Send less in one call: write a smaller file, then add to it with edit_file, or split it up.")
+            Error::invalid(
+                "cut_off",
+                format_args!("The arguments of {} were cut off, so it did not run.", T::NAME),
+            )
+            .hint(
+                "Send less in one call: write a smaller file, then add to it with edit_file, or split it up.",
+            )
         } else {
             Error::invalid("not_json", format_args!("The arguments of {} are not JSON: {error}", T::NAME))
                 .hint("Nothing ran. Call it again with one JSON object.")

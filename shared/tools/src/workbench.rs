@@ -2,7 +2,9 @@
 
 use async_trait::async_trait;
 use shopwright_engine::{Outcome, SeenFiles};
-use shopwright_protocol::{ChangeSet, Check, Content, Error, FileChanges, FileKind, Mode, Result, Tree, path};
+use shopwright_protocol::{
+    ChangeSet, Check, Content, Error, FileChanges, FileKind, Mode, Result, Tree, path,
+};
 
 /// The run's draft as it stands before a call.
 pub struct Workbench<'a> {
@@ -42,8 +44,13 @@ impl Workbench<'_> {
             (_, Some(text)) => Ok((text, &file.content)),
             (FileKind::Symlink, _) => Err(unreadable("a symbolic link")
                 .hint(format_args!("It points to {}.", String::from_utf8_lossy(&file.content)))),
-            (FileKind::Submodule, _) => Err(unreadable("another repository").hint("Its files are out of reach.")),
-            _ => Err(unreadable("not a UTF-8 text file").hint("It can be referred to or deleted, but not read.")),
+            (FileKind::Submodule, _) => {
+                Err(unreadable("another repository").hint("Its files are out of reach."))
+            }
+            _ => {
+                Err(unreadable("not a UTF-8 text file")
+                    .hint("It can be referred to or deleted, but not read."))
+            }
         }
     }
 
@@ -57,10 +64,12 @@ impl Workbench<'_> {
         near.retain(|(likeness, other)| *likeness > 0.5 && !path::is_secret(other));
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         let near: Vec<&str> = near.into_iter().take(3).map(|(_, path)| path).collect();
-        Error::not_found("no_such_file", format_args!("There is no file {path}.")).hint(match near.as_slice() {
-            [] => "Use list_files to find it.".to_owned(),
-            near => format!("The nearest are {}.", near.join(", ")),
-        })
+        Error::not_found("no_such_file", format_args!("There is no file {path}.")).hint(
+            match near.as_slice() {
+                [] => "Use list_files to find it.".to_owned(),
+                near => format!("The nearest are {}.", near.join(", ")),
+            },
+        )
     }
 
     /// Lets the turn's later calls see what an earlier one did.

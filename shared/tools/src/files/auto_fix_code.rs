@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use shopwright_engine::Outcome;
 use shopwright_checks::code;
+use shopwright_engine::Outcome;
 use shopwright_protocol::{ChangeSet, Check, FileChanges, Result};
 
 use crate::{Access, Tool, Workbench};
@@ -23,7 +23,8 @@ impl Tool for AutoFixCode {
             let mut fixed = bench.draft.clone();
             fixed.extend(ChangeSet::from(fixes.clone()));
             checks = bench.workshop.verify(&fixed).await?;
-            report.push(format!("Fixed {}.", fixes.keys().map(String::as_str).collect::<Vec<_>>().join(", ")));
+            report
+                .push(format!("Fixed {}.", fixes.keys().map(String::as_str).collect::<Vec<_>>().join(", ")));
         }
         match Check::errors_of(&checks).as_slice() {
             [] => report.push("No check fails.".into()),
@@ -38,6 +39,8 @@ fn mechanical_fixes(bench: &Workbench<'_>, checks: &[Check]) -> FileChanges {
     let errors = Check::errors_of(checks).join("\n");
     let named = bench.tree.iter().filter(|(path, _)| errors.contains(path));
     named
-        .filter_map(|(path, file)| Some((path.to_owned(), Some(code::fix(path, file.text()?, &bench.tree)?.into()))))
+        .filter_map(|(path, file)| {
+            Some((path.to_owned(), Some(code::fix(path, file.text()?, &bench.tree)?.into())))
+        })
         .collect()
 }

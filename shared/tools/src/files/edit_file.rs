@@ -21,7 +21,8 @@ pub(super) struct EditFile {
 
 impl Tool for EditFile {
     const NAME: &str = "edit_file";
-    const DESCRIPTION: &str = "Replace text in a file that you have read. Several edits to one file can share a turn.";
+    const DESCRIPTION: &str =
+        "Replace text in a file that you have read. Several edits to one file can share a turn.";
     const ACCESS: Access = Access::Write;
 
     async fn run(self, bench: &Workbench<'_>) -> Result<Outcome> {

@@ -24,7 +24,9 @@ pub(super) fn matching<'a>(tree: &'a Tree, glob: Option<&str>) -> Result<Vec<(&'
     })?;
     let (with_classes, folder) = (compile(glob).ok(), format!("{glob}/"));
     let is_meant = |path: &str| {
-        path.starts_with(&folder) || literal.is_match(path) || with_classes.as_ref().is_some_and(|g| g.is_match(path))
+        path.starts_with(&folder)
+            || literal.is_match(path)
+            || with_classes.as_ref().is_some_and(|g| g.is_match(path))
     };
     Ok(visible.filter(|(path, _)| is_meant(path)).collect())
 }

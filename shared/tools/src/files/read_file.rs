@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use shopwright_engine::Outcome;
 use serde_json::json;
+use shopwright_engine::Outcome;
 use shopwright_engine::Seen;
 use shopwright_protocol::{Error, Result, path, text};
 
@@ -31,8 +31,11 @@ impl Tool for ReadFile {
         let (sha, total) = (content.blob_sha(), whole.lines().count());
         let skipped = self.offset.unwrap_or(1).saturating_sub(1);
         if skipped >= total.max(1) {
-            return Err(Error::invalid("bad_offset", format_args!("{path} has only {}.", text::count(total, "line")))
-                .hint("Give a smaller offset, or none."));
+            return Err(Error::invalid(
+                "bad_offset",
+                format_args!("{path} has only {}.", text::count(total, "line")),
+            )
+            .hint("Give a smaller offset, or none."));
         }
 
         let room = MAX_BYTES.min(bench.room.saturating_sub(FRAME_BYTES + path.len()));
@@ -41,14 +44,19 @@ impl Tool for ReadFile {
         let last = skipped + taken;
         let rest = match taken {
             _ if last == total => String::new(),
-            0 => format!("\n[Line {} is too long, and was cut. Use search_code to see other parts.]", last + 1),
+            0 => {
+                format!("\n[Line {} is too long, and was cut. Use search_code to see other parts.]", last + 1)
+            }
             _ => format!("\n[There is more. Read on with offset {}.]", last + 1),
         };
 
         let known = bench.seen.get(&path).filter(|seen| seen.sha == sha).map_or(0, |seen| seen.lines);
         let lines = if skipped <= known { known.max(last) } else { known };
         Ok(Outcome {
-            text: format!("{path} (sha {sha}, lines {}-{last} of {total})\n{body}{rest}", last.min(skipped + 1)),
+            text: format!(
+                "{path} (sha {sha}, lines {}-{last} of {total})\n{body}{rest}",
+                last.min(skipped + 1)
+            ),
             summary: format!("Read {path}"),
             detail: Some(json!({"path": path, "sha": sha})),
             seen: [(path, Seen { sha, lines })].into(),

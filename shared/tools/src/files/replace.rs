@@ -10,10 +10,13 @@ type Edit = (Range<usize>, String);
 pub(super) fn replace(file: &str, old: &str, new: &str, all: bool) -> Result<String> {
     if old.trim().is_empty() || old == new {
         let fault = if old == new { "`old` and `new` are the same." } else { "`old` is blank." };
-        return Err(Error::invalid("empty_edit", fault).hint("Give the text to replace, and what it becomes."));
+        return Err(
+            Error::invalid("empty_edit", fault).hint("Give the text to replace, and what it becomes.")
+        );
     }
     let (old, new) = (with_line_endings_of(file, old), with_line_endings_of(file, new));
-    let mut edits: Vec<Edit> = starts(file, &old).map(|start| (start..start + old.len(), new.clone())).collect();
+    let mut edits: Vec<Edit> =
+        starts(file, &old).map(|start| (start..start + old.len(), new.clone())).collect();
     if edits.is_empty() {
         edits = loose_matches(file, &old).map(|found| fit_to_file(file, found, &old, &new)).collect();
     }
@@ -64,10 +67,11 @@ fn fit_to_file(file: &str, found: Range<usize>, old: &str, new: &str) -> Edit {
     }
     let first_line = old.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let (theirs, ours) = (indentation(first_line), indentation(&file[line_start..]));
-    let lines = new.trim().split_inclusive('\n').enumerate().map(|(number, line)| match line.strip_prefix(theirs) {
-        Some(rest) if number > 0 && !line.trim().is_empty() => format!("{ours}{rest}"),
-        _ => line.to_owned(),
-    });
+    let lines =
+        new.trim().split_inclusive('\n').enumerate().map(|(number, line)| match line.strip_prefix(theirs) {
+            Some(rest) if number > 0 && !line.trim().is_empty() => format!("{ours}{rest}"),
+            _ => line.to_owned(),
+        });
     (found, lines.collect())
 }
 
@@ -89,8 +93,11 @@ fn apply(file: &str, edits: Vec<Edit>) -> String {
 fn ambiguous(file: &str, edits: &[Edit]) -> Error {
     let line_of = |(range, _): &Edit| (file[..range.start].matches('\n').count() + 1).to_string();
     let lines: Vec<String> = edits.iter().take(8).map(line_of).collect();
-    Error::invalid("ambiguous", format_args!("`old` matches {} places (lines {}).", edits.len(), lines.join(", ")))
-        .hint("Nothing was changed. Include more of the text around the one you mean, or set all to true.")
+    Error::invalid(
+        "ambiguous",
+        format_args!("`old` matches {} places (lines {}).", edits.len(), lines.join(", ")),
+    )
+    .hint("Nothing was changed. Include more of the text around the one you mean, or set all to true.")
 }
 
 fn no_match(file: &str, old: &str) -> Error {
@@ -98,7 +105,9 @@ fn no_match(file: &str, old: &str) -> Error {
     let likeness = |line: &str| strsim::sorensen_dice(text::head(absent, 300), text::head(line, 300));
     let nearest = file.lines().zip(1..).map(|(line, number): (_, usize)| (likeness(line), number, line));
     let hint = match nearest.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(likeness, ..)| *likeness > 0.4) {
-        Some((_, number, line)) => format!("Copy it exactly. The nearest is line {number}: {}", text::head(line, 300)),
+        Some((_, number, line)) => {
+            format!("Copy it exactly. The nearest is line {number}: {}", text::head(line, 300))
+        }
         None => "Read the file again, and copy the text exactly.".to_owned(),
     };
     Error::invalid("no_match", "`old` is not in the file, so nothing was changed.").hint(hint)
@@ -137,7 +146,8 @@ mod tests {
 
     #[test]
     fn a_miss_shows_the_nearest_line() {
-        let error = replace("a\n<h1>Hand-made mugs</h1>\n", "<h1>Handmade mugs</h1>", "x", false).unwrap_err();
+        let error =
+            replace("a\n<h1>Hand-made mugs</h1>\n", "<h1>Handmade mugs</h1>", "x", false).unwrap_err();
         assert!(error.hint.ends_with("line 2: <h1>Hand-made mugs</h1>"), "{error}");
     }
 

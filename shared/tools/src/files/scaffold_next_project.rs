@@ -11,7 +11,8 @@ pub(super) struct ScaffoldNextProject {}
 
 impl Tool for ScaffoldNextProject {
     const NAME: &str = "scaffold_next_project";
-    const DESCRIPTION: &str = "Start an empty repository with a complete, unbranded Next.js and Supabase shop.";
+    const DESCRIPTION: &str =
+        "Start an empty repository with a complete, unbranded Next.js and Supabase shop.";
     const ACCESS: Access = Access::Write;
 
     async fn run(self, bench: &Workbench<'_>) -> Result<Outcome> {
@@ -25,6 +26,7 @@ impl Tool for ScaffoldNextProject {
             .map(|(path, file)| (path.to_owned(), Some(file.content.clone())))
             .collect();
         let map = prompt::map(&bench.tree.with(&files));
-        Ok(Outcome::saying(format!("Scaffolded the project: {}\n{map}", text::count(files.len(), "file"))).staging(files))
+        Ok(Outcome::saying(format!("Scaffolded the project: {}\n{map}", text::count(files.len(), "file")))
+            .staging(files))
     }
 }

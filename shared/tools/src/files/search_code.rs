@@ -20,13 +20,16 @@ pub(super) struct SearchCode {
 
 impl Tool for SearchCode {
     const NAME: &str = "search_code";
-    const DESCRIPTION: &str = "Search the text files. Returns path:line: text. Lockfiles are searched only by glob.";
+    const DESCRIPTION: &str =
+        "Search the text files. Returns path:line: text. Lockfiles are searched only by glob.";
     const ACCESS: Access = Access::Read;
 
     async fn run(self, bench: &Workbench<'_>) -> Result<Outcome> {
-        let pattern = RegexBuilder::new(&self.pattern).multi_line(true).crlf(true).build().map_err(|error| {
-            Error::invalid("bad_pattern", error).hint("Escape ( [ { . * + ? with a backslash. There is no look-around.")
-        })?;
+        let pattern =
+            RegexBuilder::new(&self.pattern).multi_line(true).crlf(true).build().map_err(|error| {
+                Error::invalid("bad_pattern", error)
+                    .hint("Escape ( [ { . * + ? with a backslash. There is no look-around.")
+            })?;
         let hits = listing::matching(&bench.tree, self.glob.as_deref())?
             .into_iter()
             .filter(|(path, _)| self.glob.is_some() || !is_lockfile(path))
@@ -44,7 +47,8 @@ impl Tool for SearchCode {
 fn hits<'a>(pattern: &'a Regex, path: &'a str, text: &'a str) -> impl Iterator<Item = String> + 'a {
     text.lines().zip(1..).filter_map(move |(line, number): (_, usize)| {
         let (before, rest) = line.split_at(pattern.find(line)?.start());
-        let (before, rest) = (text::tail(before, EXCERPT_BYTES).trim_start(), text::head(rest, EXCERPT_BYTES));
+        let (before, rest) =
+            (text::tail(before, EXCERPT_BYTES).trim_start(), text::head(rest, EXCERPT_BYTES));
         Some(format!("{path}:{number}: {before}{rest}"))
     })
 }

@@ -27,7 +27,8 @@ async fn two_edits_of_one_file_in_a_turn_both_land_in_order() {
     let mut session = having_read("app/page.tsx").await;
     let edit = |old, new| ("edit_file", json!({"path": "app/page.tsx", "old": old, "new": new}));
     let read = ("read_file", json!({"path": "app/page.tsx"}));
-    let outcomes = session.turn(&[edit("Mugs", "Cups"), edit("12", "14"), edit("Cups", "Tea cups"), read]).await;
+    let outcomes =
+        session.turn(&[edit("Mugs", "Cups"), edit("12", "14"), edit("Cups", "Tea cups"), read]).await;
     let edited = "export const title = \"Tea cups\";\nexport const price = 14;\n";
     assert_eq!(session.tree().text("app/page.tsx"), Some(edited));
     assert!(outcomes[3].text.ends_with(edited));
@@ -66,7 +67,9 @@ async fn undoing_a_change_leaves_nothing_staged() {
     let mut session = having_read("app/page.tsx").await;
     let edit = |old, new| ("edit_file", json!({"path": "app/page.tsx", "old": old, "new": new}));
     let create = (WRITE, json!({"path": "a.txt", "content": ""}));
-    session.turn(&[edit("12", "14"), create, edit("14", "12"), ("delete_file", json!({"path": "a.txt"}))]).await;
+    session
+        .turn(&[edit("12", "14"), create, edit("14", "12"), ("delete_file", json!({"path": "a.txt"}))])
+        .await;
     assert!(session.draft.is_empty(), "{:?}", session.draft);
 }
 
@@ -83,7 +86,9 @@ async fn broken_arguments_write_nothing_and_say_what_to_do() {
 #[tokio::test]
 async fn a_placeholder_in_place_of_code_is_refused_although_it_would_build() {
     let sections = "      <section>Text</section>\n".repeat(200);
-    let page = |body: &str| format!("export default function Page() {{\n  return (\n    <main>\n{body}    </main>\n  );\n}}\n");
+    let page = |body: &str| {
+        format!("export default function Page() {{\n  return (\n    <main>\n{body}    </main>\n  );\n}}\n")
+    };
     let mut session = project();
     session.base.write("app/page.tsx", page(&sections));
     session.call("read_file", json!({"path": "app/page.tsx"})).await;
@@ -124,7 +129,11 @@ async fn secrets_cannot_be_read_listed_or_found() {
 async fn globs_mean_what_a_next_developer_means() {
     let mut session = project();
     for glob in ["app/[slug]/*.tsx", "app/[slug]", "./app/*/page.tsx"] {
-        assert_eq!(session.call("list_files", json!({"glob": glob})).await.text, "app/[slug]/page.tsx\n", "{glob}");
+        assert_eq!(
+            session.call("list_files", json!({"glob": glob})).await.text,
+            "app/[slug]/page.tsx\n",
+            "{glob}"
+        );
     }
     let found = session.call("search_code", json!({"pattern": "(?i)MUGS\";$", "glob": "*.{ts,tsx}"})).await;
     assert_eq!(found.text, "app/page.tsx:1: export const title = \"Mugs\";\n");

@@ -16,15 +16,23 @@ pub(super) fn is_lockfile(file: &str) -> bool {
 pub(super) fn writable(typed: &str) -> Result<String> {
     let path = path::normalize(typed)?;
     if is_lockfile(&path) {
-        return Err(Error::forbidden("protected_path", format_args!("{path} is written by the package manager."))
-            .hint("Use install_package."));
+        return Err(Error::forbidden(
+            "protected_path",
+            format_args!("{path} is written by the package manager."),
+        )
+        .hint("Use install_package."));
     }
     Ok(path)
 }
 
 /// What the writer knows of the file's current version. A program shows that with the SHA from its
 /// read, since each of its calls is a run of its own.
-pub(super) fn knowledge(bench: &Workbench<'_>, path: &str, current: &Content, sha: Option<String>) -> Result<Seen> {
+pub(super) fn knowledge(
+    bench: &Workbench<'_>,
+    path: &str,
+    current: &Content,
+    sha: Option<String>,
+) -> Result<Seen> {
     let current = current.blob_sha();
     let seen = if bench.direct { sha.map(Seen::whole) } else { bench.seen.get(path).cloned() };
     let hint = match bench.direct {
@@ -35,8 +43,13 @@ pub(super) fn knowledge(bench: &Workbench<'_>, path: &str, current: &Content, sh
         Some(seen) if seen.sha == current => Ok(seen),
         // Nothing of the owner's is at stake in a file that this run made.
         _ if !bench.base.contains(path) => Ok(Seen::whole(current)),
-        Some(_) => Err(Error::conflict("stale", format_args!("{path} has changed since you read it.")).hint(hint)),
-        None => Err(Error::conflict("unread", format_args!("{path} exists, and you have not read it.")).hint(hint)),
+        Some(_) => {
+            Err(Error::conflict("stale", format_args!("{path} has changed since you read it.")).hint(hint))
+        }
+        None => {
+            Err(Error::conflict("unread", format_args!("{path} exists, and you have not read it."))
+                .hint(hint))
+        }
     }
 }
 

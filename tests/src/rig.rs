@@ -1,0 +1,158 @@
+//! The product in the test's own process, on a home of its own, behind a real socket.
+
+use std::{
+    collections::HashMap,
+    ops::Deref,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use serde_json::json;
+use shopwright_app::{App, Local, Parts, Settings};
+use shopwright_gate::{Builder, LocalBuilder};
+use shopwright_models::Models;
+use shopwright_standins::{Owner, Server, git};
+use shopwright_storage::Storage;
+use tempfile::TempDir;
+
+use crate::{Api, InstantBuilder, ScriptedModel};
+
+/// How long a test waits for anything. It is only ever reached by a test that fails.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
+const KEY: &str = "the-owners-key";
+
+/// Enough of a project for tests that do not build it.
+pub const SMALL_PROJECT: [(&str, &str); 3] = [
+    ("package.json", "{}\n"),
+    (
+        "app/page.tsx",
+        "export const title = \"Mugs\";\n\n// The price is in euros.\n\nexport const price = 12;\n",
+    ),
+    ("README.md", "A shop.\n"),
+];
+
+/// The cache that all tests share, so that Node and the dependencies are installed once.
+pub fn cache() -> PathBuf {
+    std::env::var_os("SHOPWRIGHT_CACHE").expect("SHOPWRIGHT_CACHE is set, as `./dev test` does").into()
+}
+
+/// Waits for something that gives no signal.
+pub async fn eventually<T>(mut look: impl AsyncFnMut() -> Option<T>) -> T {
+    let looking = async {
+        loop {
+            match look().await {
+                Some(found) => return found,
+                None => tokio::time::sleep(Duration::from_millis(20)).await,
+            }
+        }
+    };
+    tokio::time::timeout(PATIENCE, looking).await.expect("it never happened")
+}
+
+#[derive(Default)]
+pub struct RigOptions {
+    /// Settings, as their variables. They win over the scripted model's.
+    pub variables: Vec<(&'static str, String)>,
+    /// Use the real gate, in place of [`InstantBuilder`].
+    pub real_gate: bool,
+}
+
+/// Derefs to the owner's client of its first process.
+pub struct Rig {
+    pub model: ScriptedModel,
+    pub builder: Arc<InstantBuilder>,
+    pub storage: Storage,
+    pub process: Process,
+    setup: Setup,
+}
+
+struct Setup {
+    variables: HashMap<String, String>,
+    builder: Arc<dyn Builder>,
+    home: TempDir,
+}
+
+/// One instance of the app. Several on one store stand for several Lambdas.
+pub struct Process {
+    pub app: Arc<App>,
+    pub api: Api,
+    _server: Server,
+}
+
+impl Rig {
+    pub async fn start() -> Self {
+        Self::with(RigOptions::default()).await
+    }
+
+    pub async fn with_settings(variables: &[(&'static str, &str)]) -> Self {
+        let variables = variables.iter().map(|(name, value)| (*name, (*value).to_owned())).collect();
+        Self::with(RigOptions { variables, ..RigOptions::default() }).await
+    }
+
+    pub async fn with(options: RigOptions) -> Self {
+        let (model, home, instant) =
+            (ScriptedModel::start().await, TempDir::new().unwrap(), Arc::<InstantBuilder>::default());
+        let builder: Arc<dyn Builder> =
+            if options.real_gate { Arc::new(LocalBuilder::new(cache())) } else { instant.clone() };
+        let chosen = options.variables.into_iter().map(|(name, value)| (name.to_owned(), value));
+        let setup = Setup { variables: model.variables().into_iter().chain(chosen).collect(), builder, home };
+        let storage = Storage::embedded(setup.home.path()).unwrap();
+        let process = setup.process(storage.clone()).await;
+        process.app.start_workers();
+        Self { model, builder: instant, storage, process, setup }
+    }
+
+    pub fn home(&self) -> &Path {
+        self.setup.home.path()
+    }
+
+    /// Another process on these ports. It takes nothing off the queue until its workers are started.
+    pub async fn another_process(&self, storage: Storage) -> Process {
+        self.setup.process(storage).await
+    }
+
+    /// Makes a project on the default bare repository, with these files in it, and gives that repository.
+    pub async fn project(&self, name: &str, files: &[(&str, &str)]) -> PathBuf {
+        let repository =
+            PathBuf::from(self.post("/v1/projects", json!({"name": name})).await["repo"].as_str().unwrap());
+        if !files.is_empty() {
+            Owner::clone_of(&repository).push(files);
+        }
+        repository
+    }
+
+    /// The commits of a repository's default branch, newest first.
+    pub fn commits(repository: &Path) -> Vec<String> {
+        git(repository, &["rev-list", "--ignore-missing", "HEAD"]).lines().map(String::from).collect()
+    }
+
+    /// A file at the head of a repository's default branch, with no whitespace at its end.
+    pub fn file(repository: &Path, path: &str) -> String {
+        git(repository, &["show", &format!("HEAD:{path}")])
+    }
+}
+
+impl Setup {
+    async fn process(&self, storage: Storage) -> Process {
+        let variable = |name: &str| self.variables.get(name).filter(|value| !value.is_empty()).cloned();
+        let app = App::new(Parts {
+            storage,
+            models: Models::from_env(variable),
+            builder: self.builder.clone(),
+            settings: Settings::from_env(variable).unwrap(),
+            mirrors: self.home.path().join("mirrors"),
+            local: Some(Local { repositories: self.home.path().join("repositories"), owner_key: KEY.into() }),
+        });
+        let server = Server::start(shopwright_app::http::router(app.clone())).await;
+        Process { app, api: Api::new(&server.url, KEY), _server: server }
+    }
+}
+
+impl Deref for Rig {
+    type Target = Api;
+
+    fn deref(&self) -> &Api {
+        &self.process.api
+    }
+}
