@@ -63,6 +63,7 @@ const fn key(kind: &'static str, variable: &'static str, pattern: &'static str) 
 
 /// Most specific first.
 const SHAPES: &[Shape] = &[
+    key("Shopwright key", "SHOPWRIGHT_API_KEY", r"\bsw[ki]_[0-9a-f]{64}\b"),
     key("Stripe secret key", "STRIPE_SECRET_KEY", r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{20,}"),
     key("Stripe webhook secret", "STRIPE_WEBHOOK_SECRET", r"\bwhsec_[A-Za-z0-9+/=]{24,}"),
     key("Supabase secret key", "SUPABASE_SECRET_KEY", r"\bsb_secret_[\w-]{20,}"),
@@ -169,6 +170,7 @@ pub(crate) mod tests {
             (fake("github_pat_", 82), "GitHub token"),
             (fake("nfp_", 36), "Netlify token"),
             (format!("AKIA{}", "Q7ZK2RW5TB4NM6VC"), "AWS access key"),
+            (format!("swk_{}", "9f3a61c07be4d258".repeat(4)), "Shopwright key"),
             (pem, "private key"),
         ] {
             assert_eq!(mask(&format!("Clé : «{secret}», merci")), format!("Clé : «[{kind} removed]», merci"));
