@@ -12,7 +12,7 @@ export interface ProductSummary {
   id: string;
   slug: string;
   name: string;
-  status: string;
+  status: "draft" | "active" | "archived";
   is_sample: boolean;
   price_minor: number | null;
   max_price_minor: number | null;

@@ -38,3 +38,9 @@ export function formatDay(day: string, options: Intl.DateTimeFormatOptions = { d
 export function dayOf(iso: string): string {
   return new Date(iso).toLocaleDateString("sv-SE", { timeZone });
 }
+
+/** The moment at which the site's clocks show this time on this day. */
+export function momentOn(day: string, time: string): string {
+  const zone = new Date(`${day}T${time}Z`).toLocaleString("en", { timeZone, timeZoneName: "longOffset" });
+  return new Date(`${day}T${time}${zone.split("GMT")[1] || "Z"}`).toISOString();
+}

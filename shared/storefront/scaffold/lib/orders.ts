@@ -4,12 +4,14 @@ import type { Tables } from "@/lib/database.types";
 import { formatMoney, formatPercent } from "@/lib/format";
 import { t } from "@/lib/i18n";
 import type { Totals } from "@/lib/pricing";
+import type { Seller } from "@/lib/settings";
 import { serviceDb } from "@/lib/supabase/service";
 import { isUuid } from "@/lib/text";
 
 export type OrderStatus = "pending" | "confirmed" | "shipped" | "cancelled" | "expired";
 export type OrderItem = Tables<"order_items">;
 export type Order = Tables<"orders"> & Totals & { status: OrderStatus; order_items: OrderItem[] };
+export type InvoiceSeller = Seller & { prefix: string; taxNote: string };
 
 /** Whoever knows an order's id may see it. */
 export async function getOrder(id: string | undefined): Promise<Order | null> {
@@ -26,6 +28,10 @@ export async function getOrder(id: string | undefined): Promise<Order | null> {
 /** Puts the order's items back in stock, once. An order that has not shipped ends here. */
 export async function releaseOrder(id: string, { onlyIfPending }: { onlyIfPending: boolean }): Promise<void> {
   await serviceDb().rpc("release_order", { target: id, only_if_pending: onlyIfPending }).throwOnError();
+}
+
+export function isSale(order: Order): boolean {
+  return order.status === "confirmed" || order.status === "shipped";
 }
 
 export function itemName(item: Pick<OrderItem, "name" | "variant_name">): string {

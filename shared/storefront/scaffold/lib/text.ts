@@ -1,21 +1,27 @@
 /** Lower case, without accents or Arabic vowel marks: the form of `products.search_text`. */
-export function fold(text: string): string {
+function fold(text: string): string {
   return text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f\u064b-\u065f]/g, "")
     .toLowerCase();
 }
 
-/** Letters and digits only, so that a term can never act as a pattern or a filter. */
+/** Letters and digits only, so that a word can never act as a pattern or a filter. */
+export function words(text: string): string[] {
+  return text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+
 export function searchTerms(query: string): string[] {
-  return (fold(query).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).slice(0, 8);
+  return words(fold(query)).slice(0, 8);
 }
 
 export function slugify(name: string): string {
-  return (fold(name).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).join("-").normalize("NFC").slice(0, 80);
+  return words(fold(name)).join("-").normalize("NFC").slice(0, 80);
 }
 
-export function isUuid(text: string | undefined): text is string {
+type Uuid = `${string}-${string}`;
+
+export function isUuid(text: string | undefined): text is Uuid {
   return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text ?? "");
 }
 

@@ -8,7 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { formatDate, formatDateTime } from "@/lib/format";
 import { t } from "@/lib/i18n";
-import { addressLines, getOrder, paymentLabel, statusLabel } from "@/lib/orders";
+import { addressLines, getOrder, isSale, paymentLabel, statusLabel } from "@/lib/orders";
 import { offersWithdrawal } from "@/lib/policies";
 
 // The address is the order's only key, so it is kept from search engines and other sites.
@@ -16,7 +16,7 @@ export const metadata: Metadata = { title: t.checkout.summary, robots: { index: 
 
 export default async function OrderPage({ params }: PageProps<"/orders/[id]">) {
   const order = (await getOrder((await params).id)) ?? notFound();
-  const canWithdraw = offersWithdrawal && !order.withdrawn_at && ["confirmed", "shipped"].includes(order.status);
+  const canWithdraw = offersWithdrawal && !order.withdrawn_at && isSale(order);
 
   return (
     <Page
