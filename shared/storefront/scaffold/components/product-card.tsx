@@ -5,7 +5,6 @@ import type { ProductSummary } from "@/lib/catalog";
 import { formatMoney } from "@/lib/format";
 import { t } from "@/lib/i18n";
 
-<<<<<<< Updated upstream
 const isOnSale = (product: ProductSummary) => (product.compare_at_minor ?? 0) > (product.price_minor ?? 0);
 
 export function ProductPrice({ product, className }: { product: ProductSummary; className: string }) {
@@ -18,8 +17,6 @@ export function ProductPrice({ product, className }: { product: ProductSummary; 
   );
 }
 
-=======
->>>>>>> Stashed changes
 export function ProductCard({ product, eager }: { product: ProductSummary; eager?: boolean }) {
   return (
     <Link href={`/products/${product.slug}`} className="group block min-w-0 text-start">
@@ -45,29 +42,9 @@ export function ProductCard({ product, eager }: { product: ProductSummary; eager
       <h3 className="mt-4 text-lg leading-snug break-words decoration-1 underline-offset-4 group-hover:underline">
         {product.name}
       </h3>
-<<<<<<< Updated upstream
       <ProductPrice product={product} className="mt-1 text-sm text-muted-foreground" />
-=======
-      <p className="mt-1 text-sm text-muted-foreground">
-<ProductPrice product={product} />
-</p>
->>>>>>> Stashed changes
     </Link>
   );
-}
-
-export function ProductPrice({ product }: { product: ProductSummary }) {
-  const price = formatMoney(product.price_minor ?? 0);
-  return (
-    <span className="inline-flex flex-wrap gap-x-2">
-      <span>{product.price_minor === product.max_price_minor ? price : t.product.from(price)}</span>
-      {isOnSale(product) && <s>{formatMoney(product.compare_at_minor ?? 0)}</s>}
-    </span>
-  );
-}
-
-function isOnSale(product: ProductSummary): boolean {
-  return (product.compare_at_minor ?? 0) > (product.price_minor ?? 0);
 }
 
 export function ProductGrid({ products, eager }: { products: ProductSummary[]; eager?: boolean }) {
