@@ -4,7 +4,7 @@ use std::{fmt::Display, io::Write, process::ExitCode};
 
 use console::style;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use shopwright_protocol::{Error, Receipt, Status};
 
 /// The code of an error in how the command was called, which exits with 2 like clap's own.
@@ -46,6 +46,11 @@ pub(crate) fn print(text: impl Display) {
 /// Text from a model or a repository must not be able to drive the terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.chars().filter(|c| !c.is_control() || matches!(c, '\n' | '\t')).collect()
+}
+
+/// A string in one of the server's answers.
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
 }
 
 pub(crate) fn exit_code(succeeded: bool) -> ExitCode {

@@ -11,7 +11,7 @@ use shopwright_protocol::{Error, Result};
 use shopwright_storage::{Storage, Store};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{Settings, feed::Feeds, repository::Trees};
+use crate::{Settings, accounts::Oidc, feed::Feeds, github, repository::Trees};
 
 /// What an [`App`] is made from.
 pub struct Parts {
@@ -33,6 +33,12 @@ pub struct Local {
     pub owner_key: SecretString,
 }
 
+impl Local {
+    pub(crate) fn repository(&self, project: &str) -> PathBuf {
+        self.repositories.join(format!("{project}.git"))
+    }
+}
+
 pub struct App {
     pub(crate) storage: Storage,
     pub(crate) models: Result<Models>,
@@ -44,6 +50,8 @@ pub struct App {
     pub(crate) process: String,
     pub(crate) feeds: Feeds,
     pub(crate) trees: Trees,
+    pub(crate) oidc: Option<Oidc>,
+    pub(crate) github_tokens: github::Tokens,
     tasks: TaskTracker,
     halted: CancellationToken,
 }
@@ -51,6 +59,8 @@ pub struct App {
 impl App {
     pub fn new(Parts { storage, models, builder, settings, mirrors, local }: Parts) -> Arc<Self> {
         Arc::new(Self {
+            oidc: settings.access.oidc.clone().map(Oidc::new),
+            github_tokens: github::Tokens::default(),
             storage,
             models,
             builder,

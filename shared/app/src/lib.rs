@@ -3,14 +3,19 @@
 //! The chat Lambda, the worker and the local process all hold the same [`App`], and differ only in the
 //! ports that they give it and in which of its entry points they call.
 
+mod accounts;
 mod admit;
 mod app;
 mod driver;
 mod feed;
 mod follow;
+mod github;
 pub mod http;
 mod jobs;
+mod metrics;
+mod purge;
 mod queue;
+mod reach;
 mod records;
 mod repository;
 mod settings;

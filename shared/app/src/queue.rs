@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shopwright_protocol::{Context, Result};
 use shopwright_storage::{Delivery, Lane};
 
-use crate::{App, driver, jobs, records::patiently, watchdog};
+use crate::{App, driver, jobs, purge, records::patiently, watchdog};
 
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 
@@ -26,6 +26,9 @@ pub(crate) enum Message {
     HandOn {
         run: String,
     },
+    Purge {
+        project: String,
+    },
 }
 
 impl Message {
@@ -43,6 +46,7 @@ impl App {
             Message::Job { run, job } => jobs::execute(self, &run, &job).await,
             Message::Watch { run, round } => watchdog::check(self, &run, round).await,
             Message::HandOn { run } => driver::take_over(self, &run).await,
+            Message::Purge { project } => purge::purge(self, &project).await,
         }
     }
 
@@ -64,15 +68,21 @@ impl App {
         }
     }
 
+    /// Handles a message and says whether it is done with. If not, it comes back after a pause.
+    pub async fn deliver(self: &Arc<Self>, delivery: &Delivery) -> bool {
+        let Err(error) = self.handle(&delivery.body).await else { return true };
+        tracing::warn!(%error, body = delivery.body, "a queue message will be tried again");
+        if let Err(error) = self.storage.queue.retry(delivery, RETRY_DELAY * delivery.attempt.min(100)).await
+        {
+            tracing::warn!(%error, "cannot hasten a queue message's return");
+        }
+        false
+    }
+
     async fn settle(self: Arc<Self>, delivery: Delivery) {
-        let settled = match self.handle(&delivery.body).await {
-            Ok(()) => self.storage.queue.finish(&delivery).await,
-            Err(error) => {
-                tracing::warn!(%error, message = delivery.body, "a queue message will be tried again");
-                self.storage.queue.retry(&delivery, RETRY_DELAY * delivery.attempt.min(100)).await
-            }
-        };
-        if let Err(error) = settled {
+        if self.deliver(&delivery).await
+            && let Err(error) = self.storage.queue.finish(&delivery).await
+        {
             tracing::warn!(%error, "cannot settle a queue message");
         }
     }

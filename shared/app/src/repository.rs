@@ -79,8 +79,9 @@ impl<'a> Repository<'a> {
     }
 }
 
+/// Apart from the project's other blobs, so that one rule in S3 can expire all snapshots.
 fn snapshot_folder(project: &str, commit: &str) -> String {
-    format!("projects/{project}/snapshots/{commit}")
+    format!("snapshots/{project}/{commit}")
 }
 
 fn snapshot_name(project: &str, commit: &str) -> String {

@@ -5,9 +5,12 @@ use std::{fmt::Display, str::FromStr, time::Duration};
 use shopwright_engine::Limits;
 use shopwright_protocol::{Error, Result};
 
+use crate::accounts::AccessSettings;
+
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub limits: Limits,
+    pub access: AccessSettings,
     /// How long a driver or a job may go unheard before it is presumed dead.
     pub lease: Duration,
     /// A driver starts no step after this long, and hands its run on.
@@ -20,6 +23,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             limits: Limits::default(),
+            access: AccessSettings::default(),
             lease: Duration::from_secs(15),
             step_budget: Duration::from_secs(300),
             sole_process: false,
@@ -45,6 +49,7 @@ impl Settings {
         };
         Ok(Self {
             limits,
+            access: AccessSettings::from_env(&variable)?,
             lease: env.duration("SHOPWRIGHT_LEASE_SECONDS")?.unwrap_or(lease),
             step_budget: env.duration("SHOPWRIGHT_STEP_BUDGET_SECONDS")?.unwrap_or(step_budget),
             ..Self::default()

@@ -15,7 +15,7 @@ pub trait Vault: Send + Sync {
     async fn open(&self, context: &str, sealed: &Sealed) -> Result<SecretString>;
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sealed {
     /// The nonce and the ciphertext, in base64.
     data: String,

@@ -1,9 +1,13 @@
 //! One command per file: its arguments are its type.
 
+mod account;
+mod admin;
 mod chat;
 mod check;
+mod connect;
 mod doctor;
 mod new;
+mod project;
 mod projects;
 mod serve;
 mod tool;
@@ -19,6 +23,10 @@ pub(crate) enum Command {
     Serve(serve::Serve),
     New(new::New),
     Projects(projects::Projects),
+    Project(project::Project),
+    Connect(connect::Connect),
+    Account(account::Account),
+    Admin(admin::Admin),
     Chat(chat::Chat),
     Tool(tool::Tool),
     Check(check::Check),
@@ -37,6 +45,10 @@ impl Command {
             Self::Serve(command) => command.run().await,
             Self::New(command) => command.run(options).await,
             Self::Projects(command) => command.run(options).await,
+            Self::Project(command) => command.run(options).await,
+            Self::Connect(command) => command.run(options).await,
+            Self::Account(command) => command.run(options).await,
+            Self::Admin(command) => command.run(options).await,
             Self::Chat(command) => command.run(options).await,
             Self::Tool(command) => command.run(options).await,
             Self::Check(command) => command.run(options).await,

@@ -1,11 +1,14 @@
 //! The HTTP API: one router, for the local server and the chat Lambda alike.
 
+mod access;
+mod accounts;
 mod caller;
 mod chat;
 mod error;
 mod extract;
 mod projects;
 mod runs;
+mod sharing;
 mod stream;
 mod tools;
 
@@ -33,7 +36,9 @@ type Response<T> = Result<T, Failure>;
 fn api() -> Routes {
     OpenApiRouter::new()
         .routes(routes!(health))
+        .merge(accounts::routes())
         .merge(projects::routes())
+        .merge(sharing::routes())
         .merge(chat::routes())
         .merge(tools::routes())
         .merge(runs::routes())

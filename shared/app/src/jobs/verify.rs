@@ -64,5 +64,6 @@ pub async fn run_gate(
     };
     checks.push(rules);
     checks.sort_by_key(|check| check.name);
+    crate::metrics::gate_ran(&checks);
     Ok(checks)
 }

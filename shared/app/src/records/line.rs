@@ -30,3 +30,9 @@ pub(crate) async fn leave(store: &dyn Store, project: &str, run: &str) -> Result
     let (ours, others): (Vec<_>, Vec<_>) = runs.into_iter().flatten().partition(|waiting| waiting == run);
     Ok((!ours.is_empty()).then(|| Write::put(key(project), &others).expect(unchanged)))
 }
+
+/// If no run is in the line, a check that fails a commit once one has joined.
+pub(crate) async fn while_empty(store: &dyn Store, project: &str) -> Result<Option<Write>> {
+    let (runs, unchanged) = store.read_versioned::<Vec<String>>(&key(project)).await?;
+    Ok(runs.is_none_or(|runs| runs.is_empty()).then(|| Write::check(key(project)).expect(unchanged)))
+}

@@ -8,12 +8,13 @@
 //! | `run#ID` | the journal |
 //! | `signals#RUN` | leases, Stop and jobs: what is needed only while the run lasts |
 //!
-//! A project's blobs are all under `projects/ID/`.
+//! A project's blobs are under `projects/ID/`, and its caches under `snapshots/ID/` and `builds/ID/`.
 
 pub(crate) mod journal;
 pub(crate) mod lease;
 pub(crate) mod line;
 pub(crate) mod project;
+mod sharing;
 pub(crate) mod signals;
 pub(crate) mod stowed;
 pub(crate) mod thread;

@@ -1,5 +1,7 @@
 //! Projects: a name, an owner, and where the code lives.
 
+use std::path::Path;
+
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use shopwright_engine::Admission;
@@ -11,6 +13,7 @@ use super::commit;
 use crate::{
     App,
     app::{new_id, now},
+    github::{self, Installation},
 };
 
 const MAX_NAME_CHARACTERS: usize = 64;
@@ -20,8 +23,10 @@ pub(crate) struct Project {
     pub(crate) id: String,
     pub(crate) name: String,
     pub(crate) owner: String,
+    pub(crate) collaborators: Vec<String>,
     pub(crate) repo: String,
     pub(crate) repo_token: Option<Sealed>,
+    pub(crate) installation: Option<Installation>,
     pub(crate) created_at: u64,
 }
 
@@ -37,15 +42,15 @@ pub(crate) fn partition(project: &str) -> String {
     format!("project#{project}")
 }
 
-fn key(project: &str) -> Key {
+pub(crate) fn key(project: &str) -> Key {
     Key::new(partition(project), "project")
 }
 
-fn name_key(user: &str, name: &str) -> Key {
+pub(super) fn name_key(user: &str, name: &str) -> Key {
     Key::new(format!("user#{user}"), format!("project#{name}"))
 }
 
-fn token_context(project: &str) -> String {
+pub(crate) fn token_context(project: &str) -> String {
     format!("{}/repo", partition(project))
 }
 
@@ -63,6 +68,10 @@ impl Project {
         token: Option<SecretString>,
     ) -> Result<Self> {
         let name = valid_name(name)?;
+        // Shared with someone, such a project would take the place of the one that has this id.
+        if uuid::Uuid::try_parse(name).is_ok() {
+            return Err(Error::invalid("bad_name", "That name looks like an id.").hint("Use words."));
+        }
         let taken = || {
             Error::conflict("name_taken", format_args!("You already have a project named {name}."))
                 .hint("Use that one, or choose another name.")
@@ -72,7 +81,11 @@ impl Project {
         }
         let id = new_id();
         let remote = match repo {
-            Some(repo) => Remote::parse(repo, token)?,
+            Some(repo) => {
+                let remote = Remote::parse(repo, token)?;
+                app.ensure_remote_allowed(owner, &remote.url).await?;
+                remote
+            }
             None => default_remote(app, &id).await?,
         };
         remote.head().await?;
@@ -84,8 +97,10 @@ impl Project {
             id,
             name: name.into(),
             owner: owner.into(),
+            collaborators: Vec::new(),
             repo: remote.url,
             repo_token,
+            installation: None,
             created_at: now(),
         };
         let writes = vec![
@@ -105,7 +120,7 @@ impl Project {
         let reference = valid_name(id_or_name).map_err(|_| no_such_project(id_or_name))?;
         let named: Option<String> = app.store().read(&name_key(user, reference)).await?;
         let project: Option<Self> = app.store().read(&key(named.as_deref().unwrap_or(reference))).await?;
-        project.filter(|project| project.owner == user).ok_or_else(|| no_such_project(reference))
+        project.filter(|project| project.admits(user)).ok_or_else(|| no_such_project(reference))
     }
 
     pub(crate) async fn all_of(app: &App, user: &str) -> Result<Vec<Self>> {
@@ -115,11 +130,15 @@ impl Project {
     }
 
     pub(crate) async fn remote(&self, app: &App) -> Result<Remote> {
-        let token = match &self.repo_token {
-            Some(sealed) => Some(app.storage.vault.open(&token_context(&self.id), sealed).await?),
-            None => None,
-        };
-        Ok(Remote { url: self.repo.clone(), token })
+        if self.repo.starts_with("http") {
+            app.ensure_reachable(&self.owner, &self.repo).await?;
+        }
+        Ok(Remote { url: self.repo.clone(), token: github::token(app, self).await? })
+    }
+
+    /// Whether this server holds the only copy of the project's code.
+    pub(crate) fn has_built_in_repository(&self, app: &App) -> bool {
+        app.local.as_ref().is_some_and(|local| local.repository(&self.id) == Path::new(&self.repo))
     }
 }
 
@@ -129,7 +148,7 @@ async fn default_remote(app: &App, project: &str) -> Result<Remote> {
             "Give the HTTPS address of a git repository as `repo`, and a `token` that can push to it.",
         ));
     };
-    let path = local.repositories.join(format!("{project}.git"));
+    let path = local.repository(project);
     git::init_bare(&path).await?;
     Remote::parse(&path.to_string_lossy(), None)
 }
@@ -144,7 +163,7 @@ fn valid_name(typed: &str) -> Result<&str> {
         .hint(format_args!("Use 1 to {MAX_NAME_CHARACTERS} characters, with no slash.")))
 }
 
-fn no_such_project(reference: &str) -> Error {
+pub(super) fn no_such_project(reference: &str) -> Error {
     Error::not_found("no_such_project", format_args!("You have no project {:?}.", text::head(reference, 100)))
         .hint("See yours with `shopwright projects`, or make one with `shopwright new NAME`.")
 }

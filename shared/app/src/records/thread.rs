@@ -15,7 +15,7 @@ const WORKING_CONTEXT_LAPSES: Duration = Duration::from_secs(24 * 3600);
 const MAX_SEEN_FILES: usize = 300;
 
 pub(crate) struct Thread {
-    partition: String,
+    pub(crate) partition: String,
 }
 
 /// A message and its answer.

@@ -1,0 +1,29 @@
+//! One service per file. Secrets come from the environment or a file, never from an argument.
+
+mod github;
+
+use std::process::ExitCode;
+
+use shopwright_protocol::Result;
+
+use crate::Options;
+
+/// Connect a project to a service of your own
+#[derive(clap::Args)]
+pub(crate) struct Connect {
+    #[command(subcommand)]
+    service: Service,
+}
+
+#[derive(clap::Subcommand)]
+enum Service {
+    Github(github::Github),
+}
+
+impl Connect {
+    pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
+        match self.service {
+            Service::Github(service) => service.run(options).await,
+        }
+    }
+}
