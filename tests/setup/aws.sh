@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the stand-ins for AWS: ministack, the SAM CLI and cargo-lambda.
+# Installs the stand-ins for AWS: ministack, the SAM and AWS CLIs, and cargo-lambda.
 set -euo pipefail
 
 rig="${SHOPWRIGHT_CACHE:?set SHOPWRIGHT_CACHE, or run ./dev test}/rig/aws"
@@ -17,3 +17,8 @@ install() {
 
 install ministack 'ministack==1.5.*' aws-sam-translator
 install sam aws-sam-cli 'cargo-lambda==1.9.*'
+install cli awscli
+
+# A date far ahead keeps SAM from asking the internet for a newer version of itself.
+mkdir -p "$rig/sam-settings"
+echo '{"telemetryEnabled": false, "lastVersionCheck": 4102444800}' >"$rig/sam-settings/metadata.json"
