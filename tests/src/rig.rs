@@ -13,7 +13,7 @@ use shopwright_app::{App, Local, Parts, Settings};
 use shopwright_gate::{Builder, LocalBuilder};
 use shopwright_models::Models;
 use shopwright_standins::{Owner, Server, git};
-use shopwright_storage::Storage;
+use shopwright_storage::{Key, Storage};
 use tempfile::TempDir;
 
 use crate::{Api, InstantBuilder, ScriptedModel};
@@ -110,6 +110,16 @@ impl Rig {
     /// Another process on these ports. It takes nothing off the queue until its workers are started.
     pub async fn another_process(&self, storage: Storage) -> Process {
         self.setup.process(storage).await
+    }
+
+    /// Drops all that the process is doing, as a crash would, and opens the home again in a new one.
+    /// Its workers are not yet started.
+    pub async fn restart(&mut self, wrap: impl FnOnce(Storage) -> Storage) {
+        self.process.app.halt().await;
+        // The store answers in order, so after this none of the dead process's writes is still on its way.
+        self.storage.store.get(&Key::new("any", "key")).await.unwrap();
+        self.storage = Storage::embedded(self.home()).unwrap();
+        self.process = self.setup.process(wrap(self.storage.clone())).await;
     }
 
     /// Makes a project on the default bare repository, with these files in it, and gives that repository.
