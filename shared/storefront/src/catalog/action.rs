@@ -1,4 +1,4 @@
-//! The store actions, as a model writes them. Comments on them are part of the tool's schema.
+//! The store actions, as a model writes them. Comments on their fields are shown to it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ pub enum Action {
     List(List),
     AddProduct(AddProduct),
     UpdateProduct(UpdateProduct),
-    AddVariant(AddVariant),
+    AddVariants(AddVariants),
     UpdateVariant(UpdateVariant),
     Reprice(Reprice),
     SaveCategory(SaveCategory),
@@ -23,6 +23,7 @@ pub enum Action {
     SetHours(SetHours),
     UpdateSettings(UpdateSettings),
     Delete(Delete),
+    Import(ImportFile),
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -42,7 +43,7 @@ pub struct AddProduct {
     pub featured: Option<bool>,
     #[serde(default)]
     pub images: Vec<String>,
-    /// One, unnamed, for a product without options
+    /// one unnamed if no options
     pub variants: Vec<Variant>,
 }
 
@@ -63,21 +64,21 @@ pub struct UpdateProduct {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct AddVariant {
+pub struct AddVariants {
     pub product: String,
-    pub variant: Variant,
+    pub variants: Vec<Variant>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct UpdateVariant {
     pub product: String,
-    /// Omit to set the price of all
+    /// omit to price all
     pub variant: Option<String>,
     pub name: Option<String>,
     pub sku: Option<String>,
     pub price: Option<f64>,
-    /// 0 removes it
+    /// 0 removes
     pub compare_at: Option<f64>,
     pub stock: Option<u32>,
     pub add_stock: Option<i32>,
@@ -87,7 +88,7 @@ pub struct UpdateVariant {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reprice {
-    /// -10 is 10% off
+    /// signed
     pub percent: f64,
     pub category: Option<String>,
 }
@@ -122,7 +123,7 @@ pub struct SaveShipping {
     pub description: Option<String>,
     pub price: Option<f64>,
     pub free_over: Option<f64>,
-    /// ISO codes; [] is anywhere
+    /// ISO; [] is anywhere
     pub countries: Option<Vec<String>>,
     pub min_weight_grams: Option<u32>,
     pub max_weight_grams: Option<u32>,
@@ -164,9 +165,9 @@ pub struct SaveService {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetHours {
-    /// Omit for the usual hours
+    /// omit for all
     pub service: Option<String>,
-    /// The whole week
+    /// whole week
     pub hours: Vec<Hours>,
 }
 
@@ -190,7 +191,6 @@ pub struct UpdateSettings {
 #[serde(deny_unknown_fields)]
 pub struct Delete {
     pub what: Deletable,
-    /// For a variant, its product or SKU
     pub name: Option<String>,
     pub variant: Option<String>,
 }
@@ -217,4 +217,14 @@ pub enum Deletable {
     Post,
     Service,
     Samples,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ImportFile {
+    /// attachment:ID
+    pub file: String,
+    /// overwrite existing
+    #[serde(default)]
+    pub update: bool,
 }

@@ -42,14 +42,14 @@ pub struct Effect {
 }
 
 impl Plan {
-    /// `now` is when any stock count in the action was true. `None` for an action that only reads.
+    /// `now` is when any stock count in the action was true. `None` for a list and an import, which need I/O.
     pub fn of(action: Action, shop: &Shop, now: Timestamp) -> Result<Option<Self>> {
         let currency = &shop.currency;
         let plan = match action {
-            Action::List(_) => return Ok(None),
+            Action::List(_) | Action::Import(_) => return Ok(None),
             Action::AddProduct(it) => products::add(it, currency),
             Action::UpdateProduct(it) => products::update(it),
-            Action::AddVariant(it) => products::add_variant(it, currency),
+            Action::AddVariants(it) => products::add_variants(it, currency),
             Action::UpdateVariant(it) => products::update_variant(it, currency, now),
             Action::Reprice(it) => products::reprice(it),
             Action::SaveCategory(it) => rows::category(it),

@@ -111,9 +111,6 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::GiftCard, "gift card"),
 ];
 
-/// Fields that are read from every column that has them.
-const REPEATABLE: &[Field] = &[Field::Image, Field::Option, Field::Status, Field::SaleDate];
-
 #[derive(Clone, Debug)]
 pub(super) struct Column {
     pub(super) index: usize,
@@ -143,7 +140,8 @@ impl Columns {
                 None => columns.unknown.push(column(0, "")),
             }
         }
-        for (_, same) in columns.by_field.iter_mut().filter(|(field, _)| !REPEATABLE.contains(field)) {
+        // Options keep the order of their columns, which is the order of a variant's name.
+        for (_, same) in columns.by_field.iter_mut().filter(|(field, _)| **field != Field::Option) {
             same.sort_by_key(|column| column.rank);
         }
         columns
@@ -188,8 +186,8 @@ fn recognise(heading: &str) -> Option<(Field, usize, &str)> {
         HEADINGS.iter().flat_map(ranked).collect()
     });
     let bracketed = heading
-        .split_once(['(', '['])
-        .map(|(name, unit)| (name, unit.trim_end_matches([')', ']', '*', ' '])));
+        .split_once(['(', '[', '（'])
+        .map(|(name, unit)| (name, unit.trim_end_matches([')', ']', '）', '*', ' '])));
     let last_word = heading.rsplit_once([' ', '_']).filter(|(_, unit)| unit.len() <= 3 || *unit == "grams");
     let last_word =
         last_word.map(|(name, unit)| (name.trim_end_matches(" in").trim_end_matches(" en"), unit));

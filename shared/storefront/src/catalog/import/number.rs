@@ -48,6 +48,13 @@ pub(super) struct Written {
 
 impl Written {
     pub(super) fn new(text: &str) -> Option<Self> {
+        if text.starts_with('#') {
+            // A spreadsheet's error, such as #DIV/0!.
+            return None;
+        }
+        let exponential = text.parse::<f64>().ok().filter(|_| text.contains(['e', 'E']));
+        // Four decimals cannot be taken for a group of thousands.
+        let text = exponential.map_or_else(|| text.to_owned(), |number| format!("{number:.4}"));
         let plain: String = text.trim_start_matches('\'').nfkc().map(western).collect();
         let start = plain.find(|c: char| c.is_ascii_digit())?;
         let start = if matches!(&plain[..start], "." | "," | "$.") { start - 1 } else { start };
@@ -161,6 +168,7 @@ mod tests {
             ("１２００円", 1200.0, "円"),
             ("١٢٫٥", 12.5, ""),
             (".5", 0.5, ""),
+            ("1.25E+01", 12.5, ""),
             ("0,125", 0.125, ""),
             ("(5.00)", -5.0, ""),
         ] {
@@ -170,7 +178,7 @@ mod tests {
 
     #[test]
     fn never_guesses() {
-        for text in ["1,234", "1.234", "10-15", "12 50", "1.2.3", "01.02.2024", "2 for 5", "1E+3", "free"] {
+        for text in ["1,234", "1.234", "10-15", "12 50", "1.2.3", "01.02.2024", "2 for 5", "#DIV/0!", "free"] {
             assert_eq!(read(text, None), None, "{text}");
         }
         assert_eq!(read("1,234", Some('.')).unwrap().0, 1234.0);

@@ -19,8 +19,9 @@ const AMOUNTS: [Field; 3] = [Field::Price, Field::SalePrice, Field::CompareAt];
 const YES: &[&str] =
     &["1", "true", "yes", "y", "x", "oui", "vrai", "si", "verdadero", "ja", "wahr", "continue", "notify"];
 const NO: &[&str] = &["0", "false", "no", "n", "non", "faux", "falso", "nein", "falsch", "deny"];
+/// WooCommerce marks a draft with -1.
 const NOT_PUBLISHED: &[&str] = &[
-    "draft",
+    "-1", "draft",
     "hidden",
     "private",
     "inactive",
@@ -84,7 +85,7 @@ impl<'a> Record<'a> {
     }
 
     fn flag(self, field: Field) -> Option<bool> {
-        let word = fold(&self.cell(field)?.1.text);
+        let word = word(self.cell(field)?.1);
         YES.contains(&word.as_str()).then_some(true).or(NO.contains(&word.as_str()).then_some(false))
     }
 
@@ -95,7 +96,7 @@ impl<'a> Record<'a> {
 
     pub(super) fn has_type(self, wanted: &str) -> bool {
         self.is_woocommerce()
-            && self.text(Field::Type).is_some_and(|types| types.split(", ").any(|it| it == wanted))
+            && self.text(Field::Type).is_some_and(|types| fold(&types).split(' ').any(|it| it == wanted))
     }
 
     pub(super) fn has_option(self) -> bool {
@@ -131,7 +132,7 @@ impl<'a> Record<'a> {
         let unescaped =
             |text: &str| if self.is_woocommerce() { text.replace("\\n", "\n") } else { text.to_owned() };
         Ok(NewProduct {
-            name: name.replace("&amp;", "&"),
+            name: html::one_line(&html::to_markdown(&name)),
             description: description
                 .map(|text| html::to_markdown(&unescaped(text)))
                 .filter(|text| !text.is_empty()),
@@ -155,12 +156,9 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn status(self) -> ProductStatus {
-        let status_of = |(_, cell): (_, &Cell)| match fold(&cell.text).as_str() {
+        let status_of = |(_, cell): (_, &Cell)| match word(cell).as_str() {
             "archived" => Some(ProductStatus::Archived),
-            // WooCommerce marks a draft with -1.
-            word if NO.contains(&word) || NOT_PUBLISHED.contains(&word) || cell.text.ends_with("-1") => {
-                Some(ProductStatus::Draft)
-            }
+            word if NO.contains(&word) || NOT_PUBLISHED.contains(&word) => Some(ProductStatus::Draft),
             _ => None,
         };
         let said = self.cells(Field::Status).filter_map(status_of);
@@ -298,6 +296,12 @@ impl<'a> Record<'a> {
             Err(why) => Err(fault(column, cell, &why)),
         }
     }
+}
+
+/// A cell that is a yes, a no or a state, in the one spelling that the lists above have.
+fn word(cell: &Cell) -> String {
+    let number = cell.text.trim_start_matches('\'').replace(',', ".").parse::<f64>();
+    number.map_or_else(|_| fold(&cell.text), |number| number.to_string())
 }
 
 fn tidy(text: &str) -> String {

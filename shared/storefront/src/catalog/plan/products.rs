@@ -10,22 +10,15 @@ use shopwright_protocol::Result;
 use super::{Plan, Risk, bad_action, fields_set, image_address, minor, required};
 use crate::catalog::{
     Currency, NewProduct, NewVariant,
-    action::{AddProduct, AddVariant, Reprice, UpdateProduct, UpdateVariant, Variant},
+    action::{AddProduct, AddVariants, Reprice, UpdateProduct, UpdateVariant, Variant},
     product::{self, Existing},
     slug,
 };
 
 pub(super) fn add(action: AddProduct, currency: &Currency) -> Result<Plan> {
     let name = required("name", action.name)?;
-    let variants =
-        action.variants.into_iter().map(|it| new_variant(it, currency)).collect::<Result<Vec<_>>>()?;
-    let Some(price) = variants.iter().map(|variant| variant.price_minor).min() else {
-        return Err(bad_action("A product needs one variant, which holds its price"));
-    };
-    let names: HashSet<_> = variants.iter().map(|variant| variant.name.to_lowercase()).collect();
-    if variants.len() > 1 && (names.len() < variants.len() || names.contains("")) {
-        return Err(bad_action("Each of several variants needs a name of its own"));
-    }
+    let variants = new_variants(action.variants, currency)?;
+    let price = variants.iter().map(|variant| variant.price_minor).min().unwrap_or_default();
     action.images.iter().try_for_each(|url| image_address(url))?;
     let summary = format!("Add product {name:?} at {}", currency.format(price));
     let product = NewProduct {
@@ -60,16 +53,12 @@ pub(super) fn update(action: UpdateProduct) -> Result<Plan> {
     Ok(Plan::new(summary, include_str!("../sql/update_product.sql"), naming(&action.product, input)))
 }
 
-pub(super) fn add_variant(action: AddVariant, currency: &Currency) -> Result<Plan> {
-    let variant = new_variant(action.variant, currency)?;
-    let name = required("variant.name", variant.name.clone())?;
-    let summary =
-        format!("Add variant {name:?} to {:?} at {}", action.product, currency.format(variant.price_minor));
-    Ok(Plan::new(
-        summary,
-        include_str!("../sql/add_variant.sql"),
-        naming(&action.product, json!({ "new": variant })),
-    ))
+pub(super) fn add_variants(action: AddVariants, currency: &Currency) -> Result<Plan> {
+    let variants = new_variants(action.variants, currency)?;
+    let names = variants.iter().map(|variant| required("variants.name", variant.name.clone()));
+    let summary = format!("Add to {:?}: {}", action.product, names.collect::<Result<Vec<_>>>()?.join(", "));
+    let input = naming(&action.product, json!({ "variants": variants }));
+    Ok(Plan::new(summary, include_str!("../sql/add_variants.sql"), input))
 }
 
 pub(super) fn update_variant(action: UpdateVariant, currency: &Currency, now: Timestamp) -> Result<Plan> {
@@ -119,6 +108,18 @@ pub(super) fn naming(product: &str, mut input: Value) -> Value {
     input["product"] = json!(product.trim());
     input["product_slug"] = json!(slug(product));
     input
+}
+
+fn new_variants(variants: Vec<Variant>, currency: &Currency) -> Result<Vec<NewVariant>> {
+    let variants = variants.into_iter().map(|it| new_variant(it, currency)).collect::<Result<Vec<_>>>()?;
+    let names: HashSet<_> = variants.iter().map(|variant| variant.name.to_lowercase()).collect();
+    match variants.len() {
+        0 => Err(bad_action("`variants` needs at least one, which holds the price")),
+        2.. if names.len() < variants.len() || names.contains("") => {
+            Err(bad_action("Each of several variants needs a name of its own"))
+        }
+        _ => Ok(variants),
+    }
 }
 
 fn new_variant(variant: Variant, currency: &Currency) -> Result<NewVariant> {

@@ -8,10 +8,6 @@ declare
 begin
 {statements}
 
-  if touched > (input->>'approved_rows')::integer then
-    raise sqlstate 'SW001' using message = format(
-      'This would now change %s rows, and %s were approved. Ask again.', touched, input->>'approved_rows');
-  end if;
   perform set_config('shopwright.effects', (
     coalesce(nullif(current_setting('shopwright.effects', true), ''), '[]')::jsonb
     || jsonb_build_object('rows', touched, 'remark', left(remark, 100))
