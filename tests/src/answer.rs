@@ -31,7 +31,7 @@ impl Streaming {
         Self { run, events: Vec::new(), data }
     }
 
-    async fn next(&mut self) -> Option<&Event> {
+    pub async fn next(&mut self) -> Option<&Event> {
         let data = tokio::time::timeout(PATIENCE, self.data.next()).await;
         let data = data.unwrap_or_else(|_| panic!("the stream stalled after {:#?}", self.events));
         self.events.push(serde_json::from_str(&data.filter(|data| data != "[DONE]")?).unwrap());

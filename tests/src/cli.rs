@@ -31,9 +31,10 @@ impl Cli {
         Self { variables, home: TempDir::new().unwrap() }
     }
 
-    /// Cargo puts tests and benchmarks one folder below the binaries.
+    /// The one that `SHOPWRIGHT_BINARY` names, or else the one that cargo built with this test.
     pub fn binary() -> PathBuf {
-        let binary = std::env::current_exe().unwrap().parent().unwrap().with_file_name("shopwright");
+        let beside_the_tests = || std::env::current_exe().unwrap().parent().unwrap().with_file_name("shopwright");
+        let binary = std::env::var_os("SHOPWRIGHT_BINARY").map_or_else(beside_the_tests, PathBuf::from);
         assert!(binary.exists(), "build it first: cargo build -p shopwright");
         binary
     }
