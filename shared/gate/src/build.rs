@@ -6,7 +6,7 @@ use shopwright_protocol::{Result, Tree};
 
 use crate::{
     Job, Outcome, Process,
-    dependencies::{Fault, with_pnpm_store},
+    dependencies::{Fault, with_manager_settings},
     files,
     layout::{Layout, Package, Root},
     render::Variables,
@@ -133,7 +133,7 @@ impl Build<'_> {
 
     async fn job(&self, root: &Root, package: &Package) -> Result<Job> {
         let job = self.workspace.job(package, &command(root, package)).env("npm_lifecycle_event", "build");
-        let job = self.variables.give_to(with_pnpm_store(job, &self.workspace.inside("state/pnpm")));
+        let job = self.variables.give_to(with_manager_settings(job, &self.workspace.inside("state/pnpm")));
         self.with_font_stubs(job, &root.applications[0]).await
     }
 

@@ -3,7 +3,7 @@
 //! Packages are fetched with the network on and every script off. Their scripts run afterwards, with
 //! the network off, so no one else's code ever runs while a connection can be made.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use shopwright_protocol::{Error, Result, Tree};
 
@@ -35,12 +35,17 @@ pub(crate) const NPM_OPTIONS: &str =
     "--ignore-scripts --git=/bin/false --no-audit --no-fund --no-update-notifier --loglevel=error";
 pub(crate) const PNPM_OPTIONS: &str =
     "--ignore-scripts --ignore-pnpmfile --reporter=append-only --loglevel=error";
-/// Keep pnpm from fetching and running whichever version of itself the project names.
-const PNPM_SETTINGS: [(&str, &str); 3] = [
+/// Keep pnpm from fetching whichever version of itself the project names, and from asking the registry
+/// about packages that it already has.
+const PNPM_SETTINGS: [(&str, &str); 4] = [
+    ("pnpm_config_trust_lockfile", "true"),
     ("npm_config_manage_package_manager_versions", "false"),
     ("pnpm_config_pm_on_fail", "ignore"),
     ("pnpm_config_verify_deps_before_run", "false"),
 ];
+
+const RETRIES: [&str; 2] = ["npm_config_fetch_retries", "pnpm_config_fetch_retries"];
+const SCRIPTS_TIME: Duration = Duration::from_secs(120);
 
 pub(crate) async fn provide(
     workspace: &mut Workspace,
@@ -103,14 +108,15 @@ pub(crate) async fn install(workspace: &Workspace, root: &Root) -> Result<Result
             (format!("pnpm install {strictness} {PNPM_OPTIONS}"), "pnpm rebuild --recursive")
         }
     };
-    let job =
-        |command: &str| with_pnpm_store(workspace.job(package, command), &workspace.inside("state/pnpm"));
+    let job = |command: &str| {
+        with_manager_settings(workspace.job(package, command), &workspace.inside("state/pnpm"))
+    };
     let fetched = sandbox.run(online(job(&fetch), &workspace.machine.toolchain).await?).await?;
     if let Err(fault) = verdict(&fetched, &workspace.inside("project"))? {
         return Ok(Err(format!("The dependencies could not be installed.\n{fault}")));
     }
     // Most scripts that fail here wanted to download something that no build needs. If one did, the build says so.
-    let rebuilt = sandbox.run(job(scripts)).await?;
+    let rebuilt = sandbox.run(job(scripts).time_limit(SCRIPTS_TIME)).await?;
     if !rebuilt.succeeded() {
         tracing::debug!(output = rebuilt.output, "an install script failed");
     }
@@ -122,13 +128,17 @@ async fn record(workspace: &Workspace, dir: &str, key: Option<String>) -> Result
     workspace.on_disk("recording what is installed", move |it| it.set_installed(&dir, key.as_deref())).await
 }
 
-pub(crate) fn with_pnpm_store(job: Job, store: &Path) -> Job {
-    job.envs(PNPM_SETTINGS).env("npm_config_store_dir", store).env("pnpm_config_store_dir", store)
+/// Settings for any job that may start a package manager. Without a network, retries would only waste minutes.
+pub(crate) fn with_manager_settings(job: Job, store: &Path) -> Job {
+    job.envs(PNPM_SETTINGS)
+        .envs(RETRIES.map(|setting| (setting, "0")))
+        .env("npm_config_store_dir", store)
+        .env("pnpm_config_store_dir", store)
 }
 
 /// Lets a package manager reach this machine's registry, with none of its credentials.
 pub(crate) async fn online(job: Job, toolchain: &Toolchain) -> Result<Job> {
-    let mut job = job.network(Network::Internet);
+    let mut job = job.network(Network::Internet).envs(RETRIES.map(|setting| (setting, "2")));
     for (name, value) in toolchain.registry_variables().await? {
         job = job.env(name, value);
         if name.starts_with("npm_config_") {
@@ -158,13 +168,15 @@ pub(crate) fn verdict(outcome: &Outcome, project: &Path) -> Result<Result<(), Fa
     Ok(Err(log))
 }
 
-/// The major version that the project names, or else the one that writes its lockfile's format.
+/// The major version that the project names, or else the one that its files look written by.
 pub(crate) async fn pnpm_for(toolchain: &Toolchain, tree: &Tree, root: &Root) -> Result<Program> {
     let named = root.package.manifest["packageManager"].as_str().and_then(|it| it.strip_prefix("pnpm@"));
     let lockfile = root.lockfile.as_ref().and_then(|path| tree.text(path)).unwrap_or_default();
+    let settings = tree.text(&root.package.path("pnpm-workspace.yaml")).unwrap_or_default();
     let major: u8 = match named.and_then(|version| version.split('.').next()?.parse().ok()) {
         Some(major @ 8..) => major,
         _ if lockfile.starts_with("lockfileVersion: '6") => 8,
+        _ if lockfile.starts_with("---") || settings.contains("allowBuilds:") => 12,
         _ => 10,
     };
     toolchain.npm_package(&format!("pnpm@{major}")).await

@@ -94,7 +94,8 @@ pub(crate) async fn run(machine: &Machine, request: &Install) -> Result<FileChan
         job = job.uses(&dependencies::pnpm_for(&machine.toolchain, tree, root).await?);
     }
     let job = job.uses(&machine.node).write(folder.path()).dir(folder.path().join(&application.dir));
-    let job = dependencies::with_pnpm_store(job, &folder.path().join(".pnpm-store")).time_limit(TIME_LIMIT);
+    let job =
+        dependencies::with_manager_settings(job, &folder.path().join(".pnpm-store")).time_limit(TIME_LIMIT);
     let outcome = machine.sandbox.run(dependencies::online(job, &machine.toolchain).await?).await?;
     dependencies::verdict(&outcome, folder.path())?.map_err(|fault| {
         Error::invalid("install_failed", fault)
