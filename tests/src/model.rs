@@ -89,6 +89,11 @@ fn text_of(message: &Value) -> String {
     }
 }
 
+/// A message without the mentions of its attachments.
+fn words_of(message: &Value) -> String {
+    text_of(message).split("\n\n![").next().unwrap_or_default().to_owned()
+}
+
 fn refuse(status: u16, message: &str) -> Response {
     (StatusCode::from_u16(status).unwrap(), Json(json!({"error": {"message": message}}))).into_response()
 }
@@ -123,10 +128,10 @@ impl Script {
         }
         let messages = request["messages"].as_array()?;
         let is_scripted =
-            |message: &Value| message["role"] == "user" && self.turns.contains_key(&text_of(message));
+            |message: &Value| message["role"] == "user" && self.turns.contains_key(&words_of(message));
         let start = messages.iter().rposition(is_scripted)?;
         let (message, number) = (
-            text_of(&messages[start]),
+            words_of(&messages[start]),
             messages[start..].iter().filter(|m| m["role"] == "assistant").count(),
         );
         let turn = self.turns[&message].iter().take(number + 1).next_back()?.clone();

@@ -11,7 +11,7 @@ use shopwright_protocol::{Error, Result};
 use shopwright_storage::{Storage, Store};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{Settings, accounts::Oidc, feed::Feeds, github, repository::Trees};
+use crate::{Settings, accounts::Oidc, feed::Feeds, github, ledger::Ledger, repository::Trees};
 
 /// What an [`App`] is made from.
 pub struct Parts {
@@ -77,6 +77,10 @@ impl App {
 
     pub(crate) fn store(&self) -> &dyn Store {
         &*self.storage.store
+    }
+
+    pub fn ledger(&self) -> Ledger {
+        Ledger::new(self.storage.store.clone(), self.settings.conversation.terms(self.local.is_none()))
     }
 
     pub(crate) fn models(&self) -> Result<&Models> {

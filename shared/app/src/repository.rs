@@ -4,10 +4,14 @@ use quick_cache::{Weighter, sync::Cache};
 use shopwright_engine::Base;
 use shopwright_protocol::{Result, Tree};
 use shopwright_services::git::{Head, Mirror};
+use shopwright_storage::Key;
 
 use crate::{
     App,
-    records::{patiently, project::Project},
+    records::{
+        patiently,
+        project::{self, Project},
+    },
 };
 
 const CACHE_BYTES: u64 = 256 * 1024 * 1024;
@@ -33,6 +37,21 @@ impl Default for Trees {
 
 pub(crate) fn base_at(Head { branch, commit }: Head) -> Base {
     Base { branch, commit }
+}
+
+/// Asks the remote, with no git program.
+pub(crate) async fn head(app: &App, project: &Project) -> Result<Base> {
+    let remote = project.remote(app).await?;
+    patiently(|| remote.head()).await.map(base_at)
+}
+
+/// As of the latest snapshot, so that it is known without loading one.
+pub(crate) async fn file_count(app: &App, project: &str, base: &Base) -> Result<Option<usize>> {
+    if base.commit.is_none() { Ok(Some(0)) } else { app.store().read(&file_count_key(project)).await }
+}
+
+fn file_count_key(project: &str) -> Key {
+    Key::new(project::partition(project), "files")
 }
 
 /// A project's git repository, for jobs.
@@ -62,6 +81,7 @@ impl<'a> Repository<'a> {
     pub(crate) async fn save_snapshot(&self, commit: &str, tree: &Tree) -> Result<()> {
         let (name, snapshot) = (snapshot_name(self.project, commit), tree.for_model());
         self.app.storage.blobs.put(&name, snapshot.pack()?).await?;
+        self.app.store().put(file_count_key(self.project), &snapshot.len()).await?;
         self.app.trees.0.insert(name, snapshot);
         Ok(())
     }

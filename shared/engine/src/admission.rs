@@ -27,16 +27,37 @@ pub enum Task {
         text: String,
         images: Vec<Image>,
         model: ModelTerms,
+        /// Something that admission has to say, which closes the answer.
+        remark: Option<String>,
     },
+    /// A message that no model sees, because admission refused it or answered it itself.
+    Unasked { text: String, remark: Option<String> },
     /// One call, with no model, through the same guards, gate and commit.
     Tool(ToolCall),
+}
+
+impl Task {
+    /// The message, or the tool's name.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Message { text, .. } | Self::Unasked { text, .. } => text,
+            Self::Tool(call) => &call.name,
+        }
+    }
+
+    pub fn remark(&self) -> Option<&str> {
+        match self {
+            Self::Message { remark, .. } | Self::Unasked { remark, .. } => remark.as_deref(),
+            Self::Tool(_) => None,
+        }
+    }
 }
 
 impl Admission {
     pub fn model(&self) -> Option<&ModelTerms> {
         match &self.task {
             Task::Message { model, .. } => Some(model),
-            Task::Tool(_) => None,
+            Task::Unasked { .. } | Task::Tool(_) => None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Counting a run's tokens and cost, and what they leave for the next call.
 
-use shopwright_protocol::{Block, Message, Reply, Stop, Usage};
+use shopwright_protocol::{Block, Message, Price, Reply, Stop, Usage};
 
 use crate::{Brief, Limits, ModelTerms};
 
@@ -13,6 +13,14 @@ const TOKENS_PER_IMAGE: u64 = 1600;
 
 pub(crate) fn tokens_in(bytes: usize) -> u64 {
     bytes.div_ceil(BYTES_PER_TOKEN) as u64
+}
+
+/// The lowest ceiling under which a run can make its first call, with this much to send.
+pub fn least_ceiling(price: Price, bytes: usize, images: usize) -> u64 {
+    let estimated = tokens_in(bytes) + TOKENS_PER_IMAGE * images as u64;
+    let input = Meter { estimated, ..Meter::default() }.input_tokens();
+    let usage = Usage { input, output: LEAST_OUTPUT, ..Usage::default() };
+    price.cost(usage).max(price.cost(Usage { cache_written: input, ..usage }))
 }
 
 #[derive(Clone, Debug, Default)]

@@ -16,10 +16,11 @@ mod state;
 mod view;
 
 pub use admission::{Admission, Limits, ModelTerms, Task};
+pub use budget::least_ceiling;
 pub use entry::{Base, Brief, Entry, Landing, Shipment};
 pub use next::{Step, next};
 pub use outcome::{Outcome, Seen, SeenFiles};
-pub use receipt::{Ending, ending, receipt};
+pub use receipt::{Ending, bill, ending, ending_at_admission, receipt};
 pub use schedule::Schedule;
 pub use state::State;
 pub use view::View;

@@ -1,10 +1,11 @@
 //! The receipt, and the server's own closing words: what really happened, whatever the model said.
 
 use serde::{Deserialize, Serialize};
-use shopwright_protocol::{Error, Finish, Receipt, Status, Stop, dollars, text};
+use shopwright_protocol::{Error, Finish, Receipt, Result, Status, Stop, dollars, text};
 
-use crate::{Landing, Outcome, State, Task, state::Phase};
+use crate::{Admission, Landing, Outcome, State, Task, state::Phase};
 
+const FREE: &str = "This message was free.";
 const ERROR_TAIL_BYTES: usize = 3000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,18 +23,48 @@ pub fn receipt(state: &State) -> Receipt {
     }
 }
 
-/// How a run ends, once its next step is to finish.
-pub fn ending(state: &State) -> Ending {
-    let mut receipt = facts(state, status(state));
-    let is_empty = receipt.status == Status::Answered && state.answer.is_empty();
-    let is_free = is_empty || matches!(receipt.status, Status::Failed | Status::Cancelled | Status::Rejected);
-    if !is_free {
-        receipt.charged_micros = state.meter.earned_micros.min(state.admission.limits.ceiling_micros);
-    }
+/// The facts of a run whose next step is to finish. `charged_micros` is what it owes before the ledger's
+/// daily allowance, which is what makes a stopped or rejected run free.
+pub fn bill(state: &State) -> Receipt {
+    let receipt = facts(state, status(state));
+    let due = match receipt.status {
+        Status::Failed => 0,
+        Status::Answered if state.answer.is_empty() => 0,
+        // The call that Stop cut short counts, or stopping would cost nothing however often it was done.
+        Status::Cancelled => receipt.cost_micros,
+        _ => state.meter.earned_micros,
+    };
+    Receipt { charged_micros: due.min(state.admission.limits.ceiling_micros), ..receipt }
+}
 
-    let had_a_model = state.admission.model().is_some();
-    let free = (is_free && had_a_model).then(|| "This message was free.".to_owned());
-    let notes = [why_the_turns_ended(state), what_happened(state, &receipt), free];
+/// The end of a run that admission answered, or refused, by itself.
+pub fn ending_at_admission(admission: &Admission, answer: Result<String>) -> Ending {
+    let status = if answer.is_ok() { Status::Answered } else { Status::Refused };
+    let words = answer.as_ref().map_or_else(|refusal| format!("{refusal}\n\n{FREE}"), String::clone);
+    let closing = [Some(words.as_str()), admission.task.remark()]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("\n\n");
+    let facts = facts(&State::new(admission.clone()), status);
+    Ending { receipt: Receipt { text: closing.clone(), error: answer.err(), ..facts }, closing }
+}
+
+/// How a run ends, once the ledger has said what its [`bill`] comes to.
+pub fn ending(state: &State, charged_micros: u64) -> Ending {
+    let mut receipt = Receipt { charged_micros, ..bill(state) };
+    let is_empty = receipt.status == Status::Answered && state.answer.is_empty();
+    let gave_nothing =
+        is_empty || matches!(receipt.status, Status::Failed | Status::Cancelled | Status::Rejected);
+    let money = (gave_nothing && state.admission.model().is_some()).then(|| match charged_micros {
+        0 => FREE.to_owned(),
+        _ => format!(
+            "Today's allowance for stopped and rejected work is used up, so this message cost {}.",
+            dollars(charged_micros)
+        ),
+    });
+    let remark = state.admission.task.remark().map(String::from);
+    let notes = [why_the_turns_ended(state), what_happened(state, &receipt), money, remark];
     let closing = notes.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
     let mut paragraphs = [receipt.text.as_str(), closing.as_str()];
     if receipt.status == Status::Failed {

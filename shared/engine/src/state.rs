@@ -185,6 +185,7 @@ impl State {
                     .for_each(|m| self.push(m));
             }
             Task::Tool(call) => self.turn.calls = vec![call],
+            Task::Unasked { .. } => {}
         }
     }
 

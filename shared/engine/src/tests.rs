@@ -31,7 +31,7 @@ impl Run {
             thread: Some("thread".into()),
             mode,
             tier: Tier::Medium,
-            task: Task::Message { text: "Change the title".into(), images: vec![], model },
+            task: Task::Message { text: "Change the title".into(), images: vec![], model, remark: None },
             limits,
             continues: None,
             at: 0,
@@ -105,7 +105,12 @@ impl Run {
 
     fn finish(&mut self) -> Receipt {
         assert_eq!(self.step(), Step::Finish);
-        self.add(Entry::Finished(Box::new(ending(&self.state))));
+        let due = bill(&self.state);
+        let is_forgiven = matches!(due.status, Status::Cancelled | Status::Rejected);
+        self.add(Entry::Finished(Box::new(ending(
+            &self.state,
+            if is_forgiven { 0 } else { due.charged_micros },
+        ))));
         assert_eq!(next(&self.state, self.now), None);
         receipt(&self.state)
     }

@@ -1,5 +1,7 @@
 //! Cards: the points at which a run stops and waits for the owner.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -16,6 +18,15 @@ pub enum Card {
 pub struct Question {
     pub question: String,
     pub options: Vec<String>,
+}
+
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.options.as_slice() {
+            [] => f.write_str(&self.question),
+            options => write!(f, "{} ({})", self.question, options.join(" / ")),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -4,6 +4,7 @@
 //! running it again after a crash is always safe.
 
 mod batch;
+mod conversation;
 mod files;
 mod guard;
 mod registry;

@@ -2,9 +2,9 @@
 
 use shopwright_protocol::{Error, Mode, Result, ToolSpec, text};
 
-use crate::{Definition, files};
+use crate::{Definition, conversation, files};
 
-static AREAS: &[&[Definition]] = &[&files::TOOLS];
+static AREAS: &[&[Definition]] = &[&files::TOOLS, &conversation::TOOLS];
 
 fn allowed(mode: Mode) -> impl Iterator<Item = &'static Definition> {
     AREAS.iter().copied().flatten().filter(move |tool| tool.access.is_allowed_in(mode))

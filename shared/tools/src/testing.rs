@@ -79,6 +79,10 @@ impl Workshop for Closed {
         closed()
     }
 
+    async fn remember(&self, _: &str) -> Result<()> {
+        closed()
+    }
+
     async fn install(&self, _: &FileChanges, _: Vec<String>, _: bool) -> Result<FileChanges> {
         closed()
     }

@@ -28,6 +28,9 @@ pub trait Workshop: Send + Sync {
     /// Runs the whole gate on the run's base with these changes.
     async fn verify(&self, draft: &ChangeSet) -> Result<Vec<Check>>;
 
+    /// Saves a preference of the project. Saving the same one again changes nothing.
+    async fn remember(&self, rule: &str) -> Result<()>;
+
     /// The new `package.json` and lockfile after adding packages to the base with these changes.
     async fn install(&self, files: &FileChanges, packages: Vec<String>, dev: bool) -> Result<FileChanges>;
 }

@@ -5,7 +5,7 @@ use shopwright_protocol::{ChangeSet, Context, Error, Result, Tree};
 use shopwright_services::git::Replay;
 
 use super::{
-    Driver, Stepped,
+    Driver, Stepped, context,
     scribe::{Voice, Yields},
 };
 use crate::{
@@ -18,16 +18,20 @@ use crate::{
         project::{self, Project},
         thread::Thread,
     },
-    repository::{self, base_at},
+    repository,
 };
 
 impl Driver {
     pub(super) async fn brief(&mut self) -> Stepped<Entry> {
         let (app, admission) = (&*self.app, &self.state.admission);
-        if admission.mode.writes() && !line::join(app.store(), &admission.project, &admission.run).await? {
+        let base = self.admitted_base.take();
+        if admission.mode.writes()
+            && base.is_none()
+            && !line::join(app.store(), &admission.project, &admission.run).await?
+        {
             self.scribe.attend(Yields::WAIT, |voice| wait_in_line(app, admission, voice)).await??;
         }
-        let brief = self.scribe.attend(Yields::WORK, |_| gather(app, admission)).await??;
+        let brief = self.scribe.attend(Yields::WORK, |_| gather(app, admission, base)).await??;
         Ok(Entry::Briefed(Box::new(brief)))
     }
 }
@@ -41,10 +45,12 @@ async fn wait_in_line(app: &App, admission: &Admission, voice: Voice) -> Result<
     Ok(())
 }
 
-async fn gather(app: &App, admission: &Admission) -> Result<Brief> {
+async fn gather(app: &App, admission: &Admission, base: Option<Base>) -> Result<Brief> {
     let code = async {
-        let remote = Project::load(app, &admission.project).await?.remote(app).await?;
-        let base = base_at(patiently(|| remote.head()).await?);
+        let base = match base {
+            Some(base) => base,
+            None => repository::head(app, &Project::load(app, &admission.project).await?).await?,
+        };
         let tree = files_at(app, admission, &base).await?;
         let draft = carried_draft(app, admission, &base, &tree).await?;
         Ok((base, tree, draft))
@@ -53,11 +59,11 @@ async fn gather(app: &App, admission: &Admission) -> Result<Brief> {
         let Some(thread) = Thread::of(admission)? else { return Ok(Default::default()) };
         tokio::try_join!(thread.history(app.store()), thread.seen(app.store()))
     };
-    let ((base, tree, draft), (history, seen)) = tokio::try_join!(code, memory)?;
+    let ((base, tree, draft), (history, seen), context) =
+        tokio::try_join!(code, memory, context::gather(app, admission))?;
 
     let mut brief = Brief { base, history, seen, draft, ..Brief::default() };
     if admission.model().is_some() {
-        let context = prompt::Context::default();
         brief.tools = shopwright_tools::specs(admission.mode);
         brief.system = prompt::system(admission.mode, &brief.tools, &context, &tree.with(&brief.draft.files));
     }

@@ -1,18 +1,24 @@
 //! The last step. Everything that ends with a run ends in the same commit as its journal does.
 
-use shopwright_engine::{Admission, Ending, Entry, ending};
-use shopwright_protocol::Result;
+use shopwright_engine::{Admission, Ending, Entry, bill, ending};
+use shopwright_protocol::{Receipt, Result};
 use shopwright_storage::Write;
 
 use super::Driver;
-use crate::records::{line, thread::Thread};
+use crate::{
+    ledger::{Bill, Payer},
+    records::{line, thread::Thread},
+};
 
 impl Driver {
     pub(super) async fn finish(&mut self) -> Result<()> {
         loop {
-            let ending = ending(&self.state);
-            let writes = self.closing_writes(&ending).await?;
-            let (status, cost_micros) = (ending.receipt.status, ending.receipt.cost_micros);
+            let Receipt { status, usage, cost_micros, charged_micros: due_micros, .. } = bill(&self.state);
+            let payer = Payer::of(&self.state.admission);
+            let settlement =
+                self.app.ledger().settle(&payer, Bill { status, usage, cost_micros, due_micros }).await?;
+            let ending = ending(&self.state, settlement.micros);
+            let writes = [settlement.writes, self.closing_writes(&ending).await?].concat();
             if self.scribe.append_with(Entry::Finished(Box::new(ending)), writes).await? {
                 tracing::info!(%status, cost_micros, turns = self.state.turns, "run finished");
                 return Ok(());
@@ -28,7 +34,11 @@ impl Driver {
         }
         if let Some(thread) = Thread::of(admission)? {
             writes.push(thread.record(admission, Some(&ending.receipt)));
-            writes.extend(thread.remember(&self.state));
+            writes.extend(thread.remember(
+                &self.state,
+                &ending.receipt,
+                self.app.settings.conversation.context_lapse,
+            ));
         }
         Ok(writes)
     }

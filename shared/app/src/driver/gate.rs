@@ -58,7 +58,7 @@ impl Driver {
 /// The subject is what the owner asked for. A commit never publishes: a deploy does.
 fn commit_message(admission: &Admission, draft: &ChangeSet) -> String {
     let request = match (&admission.task, draft.files.keys().collect::<Vec<_>>().as_slice()) {
-        (Task::Message { text, .. }, _) => text.clone(),
+        (Task::Message { text, .. } | Task::Unasked { text, .. }, _) => text.clone(),
         (Task::Tool(_), [only]) => format!("Change {only}"),
         (Task::Tool(call), _) => format!("Run {}", call.name),
     };

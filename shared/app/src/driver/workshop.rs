@@ -14,6 +14,7 @@ use super::{
 use crate::{
     App,
     jobs::{Ticket, install::Install},
+    records::preferences,
 };
 
 impl Driver {
@@ -55,6 +56,10 @@ impl Workshop for RunWorkshop<'_> {
         let checks = verification(self.state, draft)?.result(self.app, report).await??;
         checks.iter().cloned().for_each(report);
         Ok(checks)
+    }
+
+    async fn remember(&self, rule: &str) -> Result<()> {
+        preferences::save(self.app.store(), &self.state.admission.project, rule).await
     }
 
     async fn install(&self, files: &FileChanges, packages: Vec<String>, dev: bool) -> Result<FileChanges> {

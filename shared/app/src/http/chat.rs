@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     admit::{self, NewMessage},
+    attachments::Attachment,
     records::thread::Thread,
 };
 
@@ -45,7 +46,14 @@ struct UiMessage {
 #[derive(Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Part {
-    Text { text: String },
+    Text {
+        text: String,
+    },
+    /// An image: a data URL, or the `url` of an upload.
+    File {
+        url: String,
+        filename: Option<String>,
+    },
 }
 
 impl TryFrom<ChatRequest> for NewMessage {
@@ -58,8 +66,14 @@ impl TryFrom<ChatRequest> for NewMessage {
         if role != "user" {
             return Err(bad_request("The last message must have the role \"user\"."));
         }
-        let texts: Vec<String> = parts.into_iter().map(|Part::Text { text }| text).collect();
-        Ok(Self { thread, id, text: texts.join("\n\n"), mode, tier })
+        let (mut texts, mut attachments) = (Vec::new(), Vec::new());
+        for part in parts {
+            match part {
+                Part::Text { text } => texts.push(text),
+                Part::File { url, filename } => attachments.push(Attachment { url, name: filename }),
+            }
+        }
+        Ok(Self { thread, id, text: texts.join("\n\n"), attachments, mode, tier, accepts: None })
     }
 }
 

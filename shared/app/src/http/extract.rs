@@ -4,7 +4,7 @@ use axum::{
     body::Bytes,
     extract::{
         FromRequest, FromRequestParts, Request,
-        rejection::{BytesRejection, PathRejection},
+        rejection::{BytesRejection, PathRejection, QueryRejection},
     },
     http::StatusCode,
     response::{IntoResponse, Response},
@@ -41,6 +41,16 @@ pub(super) struct Path<T>(pub(super) T);
 
 impl From<PathRejection> for Failure {
     fn from(rejection: PathRejection) -> Self {
+        bad_request(rejection.body_text()).into()
+    }
+}
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Query), rejection(Failure))]
+pub(super) struct Query<T>(pub(super) T);
+
+impl From<QueryRejection> for Failure {
+    fn from(rejection: QueryRejection) -> Self {
         bad_request(rejection.body_text()).into()
     }
 }

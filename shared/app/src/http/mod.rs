@@ -3,14 +3,18 @@
 mod access;
 mod accounts;
 mod caller;
+mod cards;
 mod chat;
 mod error;
 mod extract;
 mod projects;
 mod runs;
 mod sharing;
+mod statements;
 mod stream;
+mod threads;
 mod tools;
+mod uploads;
 
 use std::sync::Arc;
 
@@ -42,6 +46,10 @@ fn api() -> Routes {
         .merge(chat::routes())
         .merge(tools::routes())
         .merge(runs::routes())
+        .merge(cards::routes())
+        .merge(threads::routes())
+        .merge(uploads::routes())
+        .merge(statements::routes())
 }
 
 pub fn router(app: Arc<App>) -> Router {

@@ -1,7 +1,7 @@
 //! A project's writing runs, in the order that they came. The first holds the project; the rest wait.
 
 use shopwright_protocol::Result;
-use shopwright_storage::{Key, Store, Write};
+use shopwright_storage::{Expect, Key, Store, Write};
 
 use super::{commit, project};
 
@@ -24,6 +24,17 @@ pub(crate) async fn join(store: &dyn Store, project: &str, run: &str) -> Result<
     }
 }
 
+/// If no run is in the line: what holds for as long as none has joined it.
+pub(crate) async fn idle(store: &dyn Store, project: &str) -> Result<Option<Expect>> {
+    let (runs, unchanged) = store.read_versioned::<Vec<String>>(&key(project)).await?;
+    Ok(runs.is_none_or(|runs| runs.is_empty()).then_some(unchanged))
+}
+
+/// The write that makes the run first in a line that is still [`idle`].
+pub(crate) fn take(project: &str, run: &str, idle: Expect) -> Write {
+    Write::put(key(project), &[run]).expect(idle)
+}
+
 /// The write that takes the run out of the line, if it is in it.
 pub(crate) async fn leave(store: &dyn Store, project: &str, run: &str) -> Result<Option<Write>> {
     let (runs, unchanged) = store.read_versioned::<Vec<String>>(&key(project)).await?;
@@ -33,6 +44,5 @@ pub(crate) async fn leave(store: &dyn Store, project: &str, run: &str) -> Result
 
 /// If no run is in the line, a check that fails a commit once one has joined.
 pub(crate) async fn while_empty(store: &dyn Store, project: &str) -> Result<Option<Write>> {
-    let (runs, unchanged) = store.read_versioned::<Vec<String>>(&key(project)).await?;
-    Ok(runs.is_none_or(|runs| runs.is_empty()).then(|| Write::check(key(project)).expect(unchanged)))
+    Ok(idle(store, project).await?.map(|unchanged| Write::check(key(project)).expect(unchanged)))
 }

@@ -5,17 +5,28 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use shopwright_engine::{Admission, Seen, SeenFiles, State, Task, history};
 use shopwright_protocol::{Error, Message, Receipt, Result, Status, text};
-use shopwright_storage::{Key, Range, Store, Write};
+use shopwright_storage::{Item, Key, Range, Store, Write};
 
+pub(crate) use super::summary::{Kind, Summary};
+use super::{project, summary::LastRun};
+
+const EXCHANGES: &str = "exchange#";
 const MAX_ID_BYTES: usize = 128;
 /// What is kept here of a request or an answer. The whole of each is in its run's journal.
 const MAX_TEXT_BYTES: usize = 60_000;
-/// What the model has read is forgotten after this long with no message.
-const WORKING_CONTEXT_LAPSES: Duration = Duration::from_secs(24 * 3600);
 const MAX_SEEN_FILES: usize = 300;
 
 pub(crate) struct Thread {
     pub(crate) partition: String,
+    id: String,
+    /// With its project, so that a user's threads can be listed.
+    summary_key: Key,
+}
+
+/// What admission needs to know of a thread.
+pub(crate) struct Memory {
+    pub(crate) summary: Summary,
+    pub(crate) last: Option<LastRun>,
 }
 
 /// A message and its answer.
@@ -25,6 +36,12 @@ pub(crate) struct Exchange {
     pub(crate) request: String,
     pub(crate) answer: String,
     pub(crate) status: Status,
+    /// Admission answered it, so no model has seen it or will.
+    unasked: bool,
+}
+
+fn summary_key(project: &str, user: &str, id: &str) -> Key {
+    Key::new(project::partition(project), format!("thread#{user}#{id}"))
 }
 
 impl Thread {
@@ -33,7 +50,19 @@ impl Thread {
             return Err(Error::invalid("bad_thread", "That cannot be a thread's id.")
                 .hint(format_args!("Use any text of 1 to {MAX_ID_BYTES} bytes.")));
         }
-        Ok(Self { partition: format!("thread#{project}#{user}#{id}") })
+        Ok(Self {
+            id: id.into(),
+            partition: format!("thread#{project}#{user}#{id}"),
+            summary_key: summary_key(project, user, id),
+        })
+    }
+
+    /// The latest first.
+    pub(crate) async fn all_of(store: &dyn Store, project: &str, user: &str) -> Result<Vec<Summary>> {
+        let Key { partition, sort } = summary_key(project, user, "");
+        let mut threads: Vec<Summary> = store.list(Range::prefix(partition, sort)).await?;
+        threads.sort_by_key(|thread| std::cmp::Reverse(thread.updated_at));
+        Ok(threads)
     }
 
     pub(crate) fn of(admission: &Admission) -> Result<Option<Self>> {
@@ -42,25 +71,69 @@ impl Thread {
 
     /// The write that puts a run in the thread: at admission with no receipt, and again with it.
     pub(crate) fn record(&self, admission: &Admission, receipt: Option<&Receipt>) -> Write {
-        let request = match &admission.task {
-            Task::Message { text, .. } => text,
-            Task::Tool(call) => &call.name,
-        };
         let exchange = Exchange {
             run: admission.run.clone(),
-            request: text::tail(request, MAX_TEXT_BYTES).into(),
+            request: text::tail(admission.task.text(), MAX_TEXT_BYTES).into(),
             answer: receipt.map_or("", |receipt| text::tail(&receipt.text, MAX_TEXT_BYTES)).into(),
             status: receipt.map_or(Status::Running, |receipt| receipt.status),
+            unasked: matches!(admission.task, Task::Unasked { .. }),
         };
         Write::put(
-            Key::new(&self.partition, format!("exchange#{:015}#{}", admission.at, admission.run)),
+            Key::new(&self.partition, format!("{EXCHANGES}{:015}#{}", admission.at, admission.run)),
             &exchange,
         )
     }
 
     /// Newest first.
     pub(crate) async fn latest(&self, store: &dyn Store, limit: usize) -> Result<Vec<Exchange>> {
-        store.list(Range::prefix(&self.partition, "exchange#").reversed().limit(limit)).await
+        Ok(self.page(store, None, limit).await?.0)
+    }
+
+    /// Newest first, from below a cursor; and the cursor of the page that may lie below this one.
+    pub(crate) async fn page(
+        &self,
+        store: &dyn Store,
+        before: Option<String>,
+        limit: usize,
+    ) -> Result<(Vec<Exchange>, Option<String>)> {
+        let mut range = Range::prefix(&self.partition, EXCHANGES).reversed().limit(limit);
+        range.after = before.map(|cursor| format!("{EXCHANGES}{}", cursor.replace('-', "#")));
+        let items = store.range(range).await?;
+        let oldest = items.get(limit - 1).and_then(|item| item.key.sort.strip_prefix(EXCHANGES));
+        Ok((
+            items.iter().map(Item::decode).collect::<Result<_>>()?,
+            oldest.map(|sort| sort.replace('#', "-")),
+        ))
+    }
+
+    pub(crate) async fn summary(&self, store: &dyn Store) -> Result<Option<Summary>> {
+        store.read(&self.summary_key).await
+    }
+
+    /// The summary with this run in it, and the write that stores that unless another run comes first.
+    pub(crate) async fn count(&self, store: &dyn Store, admission: &Admission) -> Result<(Summary, Write)> {
+        let (summary, unchanged) = store.read_versioned(&self.summary_key).await?;
+        let mut summary = summary.unwrap_or_else(|| Summary { id: self.id.clone(), ..Summary::default() });
+        summary.add(admission)?;
+        let write = Write::put(self.summary_key.clone(), &summary).expect(unchanged);
+        Ok((summary, write))
+    }
+
+    pub(crate) async fn memory(&self, store: &dyn Store) -> Result<Memory> {
+        let (summary, last) = tokio::try_join!(self.summary(store), self.last_run(store))?;
+        Ok(Memory { summary: summary.unwrap_or_default(), last })
+    }
+
+    pub(crate) async fn last_run(&self, store: &dyn Store) -> Result<Option<LastRun>> {
+        store.read(&self.key("last")).await
+    }
+
+    pub(crate) async fn goal(&self, store: &dyn Store) -> Result<Option<String>> {
+        store.read(&self.key("goal")).await
+    }
+
+    pub(crate) fn set_goal(&self, goal: Option<&str>) -> Write {
+        goal.map_or_else(|| Write::delete(self.key("goal")), |goal| Write::put(self.key("goal"), goal))
     }
 
     pub(crate) async fn active_run(&self, store: &dyn Store) -> Result<Option<String>> {
@@ -74,26 +147,37 @@ impl Thread {
     pub(crate) async fn history(&self, store: &dyn Store) -> Result<Vec<Message>> {
         let latest = self.latest(store, history::MAX_MESSAGES).await?;
         let finished =
-            latest.iter().filter(|exchange| !matches!(exchange.status, Status::Running | Status::Refused));
+            latest.iter().filter(|exchange| exchange.status != Status::Running && !exchange.unasked);
         Ok(history::window(finished.map(|exchange| (exchange.request.as_str(), exchange.answer.as_str()))))
     }
 
-    fn seen_key(&self) -> Key {
-        Key::new(&self.partition, "seen")
+    fn key(&self, name: &str) -> Key {
+        Key::new(&self.partition, name)
     }
 
     pub(crate) async fn seen(&self, store: &dyn Store) -> Result<SeenFiles> {
-        Ok(store.read(&self.seen_key()).await?.unwrap_or_default())
+        Ok(store.read(&self.key("seen")).await?.unwrap_or_default())
+    }
+
+    /// The thread's working context after this run, which lapses if no other follows in time.
+    pub(crate) fn remember(
+        &self,
+        state: &State,
+        receipt: &Receipt,
+        lapse: Duration,
+    ) -> impl Iterator<Item = Write> + use<> {
+        let last = Write::put(self.key("last"), &LastRun::of(state, receipt));
+        self.what_was_read(state).into_iter().chain([last]).map(move |write| write.expires_in(lapse))
     }
 
     /// Later runs may edit what this one read, but not overwrite it: they have none of its lines.
-    pub(crate) fn remember(&self, state: &State) -> Option<Write> {
+    fn what_was_read(&self, state: &State) -> Option<Write> {
         state.brief.as_ref()?;
         let mut seen: Vec<_> = state.seen.iter().collect();
         seen.sort_by_key(|(_, seen)| seen.lines == 0);
         let unread =
             |(path, seen): (&String, &Seen)| (path.clone(), Seen { sha: seen.sha.clone(), lines: 0 });
         let kept: SeenFiles = seen.into_iter().take(MAX_SEEN_FILES).map(unread).collect();
-        Some(Write::put(self.seen_key(), &kept).expires_in(WORKING_CONTEXT_LAPSES))
+        Some(Write::put(self.key("seen"), &kept))
     }
 }

@@ -17,6 +17,8 @@ pub struct Context {
     pub store_info: Option<String>,
     pub preferences: Vec<String>,
     pub goal: Option<String>,
+    /// What the model last asked, when the new message is the owner's reply.
+    pub questions: Vec<String>,
 }
 
 pub fn system(mode: Mode, tools: &[ToolSpec], context: &Context, repository: &Tree) -> String {
@@ -37,6 +39,7 @@ pub fn system(mode: Mode, tools: &[ToolSpec], context: &Context, repository: &Tr
         ("store_info", context.store_info.as_deref().unwrap_or_default()),
         ("preferences", &preferences),
         ("goal", context.goal.as_deref().unwrap_or_default()),
+        ("your_last_questions", &context.questions.join("\n")),
         ("repository", &map(repository)),
     ];
     for (tag, body) in blocks.into_iter().filter(|(_, body)| !body.is_empty()) {

@@ -1,16 +1,20 @@
 //! The numbers that an operator can change, and the variables that change them.
 
+mod conversation;
+
 use std::{fmt::Display, str::FromStr, time::Duration};
 
 use shopwright_engine::Limits;
 use shopwright_protocol::{Error, Result};
 
+use self::conversation::Conversation;
 use crate::accounts::AccessSettings;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub limits: Limits,
     pub access: AccessSettings,
+    pub conversation: Conversation,
     /// How long a driver or a job may go unheard before it is presumed dead.
     pub lease: Duration,
     /// A driver starts no step after this long, and hands its run on.
@@ -24,6 +28,7 @@ impl Default for Settings {
         Self {
             limits: Limits::default(),
             access: AccessSettings::default(),
+            conversation: Conversation::default(),
             lease: Duration::from_secs(15),
             step_budget: Duration::from_secs(300),
             sole_process: false,
@@ -50,6 +55,7 @@ impl Settings {
         Ok(Self {
             limits,
             access: AccessSettings::from_env(&variable)?,
+            conversation: Conversation::read(&env)?,
             lease: env.duration("SHOPWRIGHT_LEASE_SECONDS")?.unwrap_or(lease),
             step_budget: env.duration("SHOPWRIGHT_STEP_BUDGET_SECONDS")?.unwrap_or(step_budget),
             ..Self::default()

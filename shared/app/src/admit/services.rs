@@ -1,0 +1,28 @@
+//! Whether a project's repository and database can be reached. All the checks run side by side.
+
+use shopwright_engine::Base;
+use shopwright_protocol::Result;
+use shopwright_storage::Expect;
+
+use crate::{
+    App,
+    records::{line, project::Project},
+    repository,
+};
+
+/// The repository's head as admission found it, which spares the run from asking again.
+pub(super) struct Head {
+    pub(super) base: Base,
+    /// Holds for as long as no other run has begun to write. `None` if one was writing already.
+    pub(super) idle: Option<Expect>,
+}
+
+/// The error names the service and how to mend it.
+pub(super) async fn check(app: &App, project: &Project) -> Result<Head> {
+    repository(app, project).await
+}
+
+async fn repository(app: &App, project: &Project) -> Result<Head> {
+    let idle = line::idle(app.store(), &project.id).await?;
+    Ok(Head { base: repository::head(app, project).await?, idle })
+}
