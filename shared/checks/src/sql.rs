@@ -9,6 +9,7 @@ mod functions;
 mod guard;
 mod name;
 mod parse;
+mod plpgsql;
 mod privacy;
 mod routines;
 mod settings;

@@ -28,6 +28,8 @@ create function mine() returns setof orders language sql security definer as $$ 
 create function all_orders() returns setof orders language sql security definer as $$ select * from orders $$; revoke execute on function all_orders from public;
 create function twice(n int) returns int return n * 2; select twice(2);
 create function named() returns text language plpgsql as $$ declare n text; begin select name into n from products; return n; end $$; select named();
+create function pair(out a int, out b int) language plpgsql as $$ declare r record; declare c cursor for select 1; begin select into strict r * from products; insert into brands default values returning id, 2 into a, b; open c; fetch c into r; end $$;
+create function pg_temp.slug(t text) returns text language sql as $$ select lower(t) $$; select pg_temp.slug('A');
 create view recent with (security_invoker = true) as select * from orders; grant select on recent to anon;
 create view cheap as select * from products; grant select on cheap to anon;
 create view report as select * from orders; revoke all on report from anon, authenticated;
@@ -68,6 +70,7 @@ create function wipe() returns void language sql as $$ delete from orders $$; al
 create procedure wipe() language sql begin atomic delete from orders; end; call wipe();
 create function wipe() returns trigger language plpgsql as $$ begin delete from orders; return new; end $$; create trigger t after insert on products execute function wipe(); insert into products default values;
 select clean_up();
+do $$ declare n int; begin delete from orders returning 1 into n; end $$;
 create table if not exists orders (id int); delete from orders;
 create temp table orders (id int); delete from public.orders;
 create table t (id int); drop table t; alter table orders rename to t; delete from t;

@@ -45,11 +45,8 @@ pub(super) fn call(node: &SyntaxNode) -> Vec<Effect> {
     let statement =
         node.ancestors().map(|outer| outer.kind()).filter(|&kind| ast::Stmt::can_cast(kind)).last();
     let now = match statement {
-        Some(CREATE_TRIGGER) => return Vec::new(),
-        Some(
-            CREATE_POLICY | ALTER_POLICY | CREATE_TABLE | ALTER_TABLE | CREATE_VIEW | CREATE_INDEX
-            | CREATE_DOMAIN | ALTER_DOMAIN,
-        ) => false,
+        Some(CREATE_TRIGGER | CREATE_POLICY | ALTER_POLICY) => return Vec::new(),
+        Some(CREATE_TABLE | ALTER_TABLE | CREATE_VIEW | CREATE_INDEX | CREATE_DOMAIN | ALTER_DOMAIN) => false,
         _ => true,
     };
     vec![Effect::Calls { function, now }]

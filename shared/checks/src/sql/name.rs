@@ -88,7 +88,7 @@ impl fmt::Display for Name {
 }
 
 pub(super) fn is_protected_schema(schema: &str) -> bool {
-    schema.starts_with("pg_") || listed(PROTECTED_SCHEMAS, schema)
+    (schema.starts_with("pg_") && schema != "pg_temp") || listed(PROTECTED_SCHEMAS, schema)
 }
 
 /// Whether `word` is one of the words in `list`.

@@ -40,7 +40,7 @@ pub(super) fn looks_personal(table: &Name, columns: Option<&[(String, String)]>)
         None => mentions(PERHAPS_PERSONAL_TABLES),
         Some(columns) => columns
             .iter()
-            .filter(|(_, kind)| !kind.starts_with("bool"))
+            .filter(|(_, kind)| !kind.starts_with("bool") && !kind.starts_with("int"))
             .any(|(column, _)| column.split('_').any(|word| has(PERSONAL_COLUMNS, word))),
     };
     table.is_in("auth")

@@ -4,21 +4,21 @@ use squawk_syntax::{
     SyntaxKind::*,
     SyntaxNode,
     ast::{self, AstNode},
-    body::{Body, BodyLanguage},
+    syntax_error::SyntaxError,
 };
 
 use super::{
     describe,
     effect::{Effect, Returns, Routine},
     name::{Name, child, contains, listed},
-    parse, privacy, types,
+    parse, plpgsql, privacy, types,
 };
 
 const MAX_NESTED_BODIES: usize = 8;
 
 pub(super) fn run_block(node: &SyntaxNode, depth: usize) -> Vec<Effect> {
     let body = ast::Do::cast(node.clone()).and_then(|block| block.plpgsql());
-    match checked(body, depth).unwrap_or_else(unreadable) {
+    match checked(body.as_ref().map(plpgsql::parse), depth) {
         Ok(body) => describe::effects(&body, depth + 1),
         Err(refusal) => vec![Effect::Refused(refusal)],
     }
@@ -55,25 +55,25 @@ fn body_of(node: &SyntaxNode, depth: usize) -> Result<SyntaxNode, String> {
         Some(ast::Stmt::CreateProcedure(procedure)) => (procedure.plpgsql(), procedure.sql_body()),
         _ => (None, None),
     };
-    let inline = || node.children().find(|part| ast::RoutineBody::can_cast(part.kind())).map(Ok);
-    checked(plpgsql, depth).or_else(|| checked(sql, depth)).or_else(inline).unwrap_or_else(unreadable)
+    let inline = node.children().find(|part| ast::RoutineBody::can_cast(part.kind()));
+    let body = (plpgsql.as_ref().map(plpgsql::parse))
+        .or_else(|| sql.map(|body| (body.syntax(), body.errors())))
+        .or_else(|| inline.map(|body| (body, Vec::new())));
+    checked(body, depth)
 }
 
-fn checked<T: BodyLanguage>(body: Option<Body<T>>, depth: usize) -> Option<Result<SyntaxNode, String>> {
-    let body = body?;
-    if depth >= MAX_NESTED_BODIES || parse::is_too_deep(&body.syntax()) {
-        return Some(Err("is nested too deeply to check".into()));
+fn checked(body: Option<(SyntaxNode, Vec<SyntaxError>)>, depth: usize) -> Result<SyntaxNode, String> {
+    let (body, errors) = body
+        .ok_or("is written in a language that cannot be checked: use `language sql` or `language plpgsql`")?;
+    if depth >= MAX_NESTED_BODIES || parse::is_too_deep(&body) {
+        return Err("is nested too deeply to check".into());
     }
-    Some(match body.errors().first() {
+    match errors.first() {
         Some(error) => {
             Err(format!("has a body that does not parse: {}", error.message().trim_end_matches('.')))
         }
-        None => Ok(body.syntax()),
-    })
-}
-
-fn unreadable() -> Result<SyntaxNode, String> {
-    Err("is written in a language that cannot be checked: use `language sql` or `language plpgsql`".into())
+        None => Ok(body),
+    }
 }
 
 fn returns(node: &SyntaxNode) -> Returns {

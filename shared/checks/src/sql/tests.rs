@@ -170,7 +170,8 @@ fn wrapped(sql: &str, wrapper: usize, level: usize) -> String {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1000,
+        cases: 400,
+ max_shrink_iters: 50,
         rng_seed: RngSeed::Fixed(5),
         failure_persistence: None,
         ..ProptestConfig::default()

@@ -63,6 +63,10 @@ impl Catalog {
 
     /// The object's full name, if it is not the shop's to change.
     pub(super) fn protected(&self, object: &Name) -> Option<Name> {
+        // The functions that rehearse a migration.
+        if object.name.starts_with("shopwright_") {
+            return Some(object.clone());
+        }
         if object.schema.is_some() {
             return object.is_protected().then(|| object.clone());
         }
