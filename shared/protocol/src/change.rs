@@ -88,4 +88,6 @@ pub struct StoreAction {
     /// One line for the receipt.
     pub summary: String,
     pub sql: String,
+    /// It deletes or reprices enough that the owner must approve it, with the rows at stake before them.
+    pub needs_approval: bool,
 }

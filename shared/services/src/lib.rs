@@ -1,5 +1,6 @@
 //! Clients for git, GitHub, Supabase, Netlify and the public web.
 
+pub mod database;
 pub mod fetch;
 pub mod git;
 pub mod github;

@@ -42,8 +42,10 @@ impl Guard {
         });
     }
 
-    pub fn is_personal(&self, schema: &str, name: &str) -> bool {
-        self.catalog.is_personal(&Name::new(schema, name))
+    /// The tables and views that hold customers' data, each with its schema.
+    pub fn personal_relations(&self) -> Vec<(&str, &str)> {
+        let personal = self.catalog.relations().filter(|name| self.catalog.is_personal(name));
+        personal.filter_map(|name| Some((name.schema.as_deref()?, name.name.as_str()))).collect()
     }
 
     pub fn judge(&mut self, sql: &str) -> Judgement {

@@ -2,12 +2,15 @@
 
 use std::thread;
 
-use squawk_syntax::{SourceFile, SyntaxNode, ast::AstNode};
+use squawk_lexer::{TokenKind, tokenize};
+use squawk_syntax::{SourceFile, SyntaxKind, SyntaxNode, ast::AstNode};
 
-use super::{Reason, Statement, Verdict};
+use super::{Reason, Statement, Verdict, name::strings};
 
 pub const MAX_BYTES: usize = 100 * 1024;
-const MAX_PARENTHESES: usize = 100;
+pub(super) const TOO_DEEP: &str = "is nested too deeply to check";
+const MAX_BRACKETS: usize = 100;
+const MAX_CHAINED_TOKENS: usize = 1500;
 const MAX_TREE_DEPTH: usize = 1000;
 /// The parser recurses as deep as its input nests. Only the pages that it touches cost memory.
 const STACK_BYTES: usize = 512 << 20;
@@ -26,12 +29,12 @@ pub(super) fn statements(sql: &str) -> Result<Vec<(Statement, SyntaxNode)>, Reas
     if let Some(offset) = sql.find('\0') {
         return Err(refusal(sql, offset, "holds a NUL character: save the file as UTF-8"));
     }
-    if let Some(offset) = too_many_parentheses(sql) {
-        return Err(refusal(sql, offset, format!("nests parentheses more than {MAX_PARENTHESES} deep")));
+    if let Some(offset) = tangle(sql) {
+        return Err(refusal(sql, offset, TOO_DEEP));
     }
     let parsed = SourceFile::parse(sql);
     if is_too_deep(&parsed.syntax_node()) {
-        return Err(refusal(sql, 0, "starts SQL that is nested too deeply to check"));
+        return Err(refusal(sql, 0, TOO_DEEP));
     }
     if let Some(error) = parsed.errors().first() {
         let does = format!("does not parse: {}", error.message().trim_end_matches('.'));
@@ -47,12 +50,15 @@ pub(super) fn statements(sql: &str) -> Result<Vec<(Statement, SyntaxNode)>, Reas
     Ok(parsed.tree().syntax().children().map(located).collect())
 }
 
+/// Whether a tree is too deep to walk, or holds a body that is too deep to parse.
 pub(super) fn is_too_deep(root: &SyntaxNode) -> bool {
     let mut level = vec![root.clone()];
     for _ in 0..MAX_TREE_DEPTH {
         level = level.iter().flat_map(SyntaxNode::children).collect();
     }
-    !level.is_empty()
+    let bodies =
+        root.descendants().filter(|part| matches!(part.kind(), SyntaxKind::DO | SyntaxKind::AS_DEFINITION));
+    !level.is_empty() || bodies.flat_map(|body| strings(&body)).any(|body| tangle(&body).is_some())
 }
 
 /// A refusal of text that has no statements to name, which names the line instead.
@@ -64,16 +70,23 @@ pub(super) fn refusal(sql: &str, offset: usize, does: impl Into<String>) -> Reas
     Reason { verdict: Verdict::Refuse, statement, does: does.into() }
 }
 
-/// The parser looks ahead to the closing parenthesis at each opening one.
-fn too_many_parentheses(sql: &str) -> Option<usize> {
-    let mut depth = 0_usize;
-    sql.bytes().position(|byte| {
-        match byte {
-            b'(' => depth += 1,
-            b')' => depth = depth.saturating_sub(1),
-            b';' => depth = 0,
-            _ => {}
+/// Where brackets or a chain of operators go too deep. The parser's time grows with the square of their depth.
+fn tangle(sql: &str) -> Option<usize> {
+    // For each open bracket, the tokens of the list item that it is in.
+    let mut outer = Vec::new();
+    let (mut tokens, mut offset) = (0, 0);
+    for token in tokenize(sql) {
+        match token.kind {
+            TokenKind::Whitespace | TokenKind::LineComment | TokenKind::BlockComment { .. } => {}
+            TokenKind::OpenParen | TokenKind::OpenBracket => outer.push(tokens),
+            TokenKind::CloseParen | TokenKind::CloseBracket => tokens = outer.pop().unwrap_or_default() + 1,
+            TokenKind::Comma | TokenKind::Semi => tokens = outer.last().copied().unwrap_or_default(),
+            _ => tokens += 1,
         }
-        depth > MAX_PARENTHESES
-    })
+        if outer.len() > MAX_BRACKETS || tokens > MAX_CHAINED_TOKENS {
+            return Some(offset);
+        }
+        offset += token.len as usize;
+    }
+    None
 }

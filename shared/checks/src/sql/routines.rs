@@ -66,7 +66,7 @@ fn checked(body: Option<(SyntaxNode, Vec<SyntaxError>)>, depth: usize) -> Result
     let (body, errors) = body
         .ok_or("is written in a language that cannot be checked: use `language sql` or `language plpgsql`")?;
     if depth >= MAX_NESTED_BODIES || parse::is_too_deep(&body) {
-        return Err("is nested too deeply to check".into());
+        return Err(parse::TOO_DEEP.into());
     }
     match errors.first() {
         Some(error) => {

@@ -101,6 +101,7 @@ fn sql_past_a_limit_is_refused() {
         format!("select {}true", "not ".repeat(20_000)),
         format!("select 1{}", "+1".repeat(40_000)),
         format!("do $$ {} null; {} $$", "begin ".repeat(8000), "end; ".repeat(8000)),
+        format!("do $$ {} null; {} $$", "begin null;".repeat(600), "end;".repeat(600)),
         "select 1\0".into(),
     ] {
         assert_eq!(judge(&sql).verdict(), Verdict::Refuse, "{}", &sql[..9]);

@@ -16,7 +16,7 @@ const PROTECTED_TABLES: [(&str, &str); 6] = [
     ),
     ("storage", "buckets migrations objects prefixes"),
     ("supabase_migrations", "schema_migrations"),
-    ("shopwright", "applied_actions"),
+    ("shopwright", "applied saved_rows"),
     ("vault", "secrets"),
     ("cron", "job"),
 ];
@@ -191,6 +191,10 @@ impl Catalog {
                 _ => None,
             }),
         }
+    }
+
+    pub(super) fn relations(&self) -> impl Iterator<Item = &Name> {
+        self.relations.keys()
     }
 
     pub(super) fn views(&self) -> impl Iterator<Item = &Name> {

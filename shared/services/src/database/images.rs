@@ -1,0 +1,86 @@
+//! A project's own HTTP API, of which we use Storage.
+
+use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+use shopwright_protocol::{Error, Result, StagedImage, text};
+
+use crate::web;
+
+const BUCKET: &str = "images";
+
+#[derive(Clone, Debug)]
+pub struct Api {
+    /// With no slash at its end.
+    pub url: String,
+    pub publishable_key: String,
+    pub secret_key: SecretString,
+}
+
+impl Api {
+    /// The variables by which the site finds its database.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        vec![
+            ("NEXT_PUBLIC_SUPABASE_URL".into(), self.url.clone()),
+            ("NEXT_PUBLIC_SUPABASE_PUBLISHABLE_KEY".into(), self.publishable_key.clone()),
+            ("SUPABASE_SECRET_KEY".into(), self.secret_key.expose_secret().into()),
+        ]
+    }
+
+    pub fn image_url(&self, name: &str) -> String {
+        format!("{}/storage/v1/object/public/{BUCKET}/{name}", self.url)
+    }
+
+    /// Makes the bucket if it is missing, which also proves the address and the secret key.
+    pub async fn ensure_bucket(&self) -> Result<()> {
+        let bucket = json!({ "id": BUCKET, "name": BUCKET, "public": true });
+        match send(self.request(Method::POST, &["bucket"])?.json(&bucket)).await {
+            Err(error) if error.code == "already_stored" => Ok(()),
+            result => result.map(drop),
+        }
+    }
+
+    /// Safe to repeat: an image of the same name is replaced.
+    pub async fn upload(&self, images: &[StagedImage]) -> Result<()> {
+        self.ensure_bucket().await?;
+        let one = async |image: &StagedImage| {
+            let path: Vec<&str> = ["object", BUCKET].into_iter().chain(image.name.split('/')).collect();
+            let request = self.request(Method::POST, &path)?.header(CONTENT_TYPE, &image.media_type);
+            let request = request.header("x-upsert", "true").header("cache-control", "max-age=31536000");
+            send(request.body(image.content.to_vec())).await
+        };
+        for batch in images.chunks(6) {
+            futures::future::try_join_all(batch.iter().map(&one)).await?;
+        }
+        Ok(())
+    }
+
+    fn request(&self, method: Method, path: &[&str]) -> Result<RequestBuilder> {
+        let url = web::endpoint(&web::api_base(&self.url)?, &[&["storage", "v1"], path].concat());
+        let key = self.secret_key.expose_secret();
+        let request = web::client()?.request(method, url).header("apikey", key);
+        // Only the older keys are tokens themselves.
+        Ok(if key.starts_with("sb_") { request } else { request.bearer_auth(key) })
+    }
+}
+
+async fn send(request: RequestBuilder) -> Result<reqwest::Response> {
+    let unreachable = |cause: String| {
+        Error::unavailable("storage_unreachable", format_args!("Supabase Storage cannot be reached: {cause}"))
+            .hint("Check the project's address, and try again in a moment.")
+    };
+    let response = request.send().await.map_err(|error| unreachable(web::cause_of(&error)))?;
+    let status = response.status();
+    if status.is_success() {
+        return Ok(response);
+    }
+    if status.is_server_error() {
+        return Err(unreachable(status.to_string()));
+    }
+    // Storage answers 400 to most faults, and puts the real status in the body.
+    let body: Value = response.json().await.unwrap_or_default();
+    let message = text::head(body["message"].as_str().unwrap_or(status.as_str()), 300);
+    let code = if body["statusCode"] == "409" { "already_stored" } else { "storage_refused" };
+    Err(Error::invalid(code, format_args!("Supabase Storage refused: {message}"))
+        .hint("Check the secret key, and the limits of the bucket `images` in Supabase's dashboard."))
+}
