@@ -78,30 +78,20 @@ impl Database {
         self.value(include_str!("sql/history.sql"), &call).await
     }
 
+    pub async fn is_empty(&self) -> Result<bool> {
+        self.value("", "not exists (select from pg_tables where schemaname in ('public', 'supabase_migrations'))").await
+    }
+
     /// Gives an empty database all of a repository's migrations, as Supabase's CLI would. They are the owner's
     /// own, and there is nothing yet that they could hurt. Any other database is left as it is.
     pub async fn set_up(&self, tree: &Tree) -> Result<()> {
-        let migrations: Vec<_> = Migration::all_in(tree).collect();
-        let is_empty =
-            "not exists (select from pg_tables where schemaname in ('public', 'supabase_migrations'))";
-        if migrations.is_empty() || !self.value::<bool>("", is_empty).await? {
+        let Some(script) = first_script(tree) else { return Ok(()) };
+        if !self.is_empty().await? {
             return Ok(());
         }
-        let script = |Migration { version, name, sql }: &Migration| {
-            let row = [version, name, sql].map(|value| text(value));
-            format!(
-                "insert into supabase_migrations.schema_migrations (version, name, statements) \
-                 values ({}, {}, array[{}]);\n{}\n; reset all;\n",
-                row[0],
-                row[1],
-                row[2],
-                sql.trim_start_matches('\u{feff}')
-            )
-        };
-        let all: String = migrations.iter().map(script).collect();
-        match self.value::<u8>(&format!("{LEDGER}\n{all}"), "1").await {
+        match self.value::<u8>(&script, "1").await {
             // Someone else was setting it up at the same time.
-            Err(_) if self.history(tree).await?.versions().count() >= migrations.len() => Ok(()),
+            Err(_) if self.history(tree).await?.versions().count() >= Migration::all_in(tree).count() => Ok(()),
             Err(error) if !error.is_transient() => {
                 let fault =
                     format!("The repository's migrations do not run on this database. {}", error.message);
@@ -126,6 +116,19 @@ impl Database {
             )),
         }
     }
+}
+
+/// All of a repository's migrations, each after its row in the history. `None` if it has none.
+pub(super) fn first_script(tree: &Tree) -> Option<String> {
+    let script = |Migration { version, name, sql }| {
+        let row = format!("{}, {}, array[{}]", text(&version), text(&name), text(&sql));
+        format!(
+            "insert into supabase_migrations.schema_migrations (version, name, statements) values ({row});\n{}\n; reset all;\n",
+            sql.trim_start_matches('\u{feff}')
+        )
+    };
+    let all: String = Migration::all_in(tree).map(script).collect();
+    (!all.is_empty()).then(|| format!("{LEDGER}{all}"))
 }
 
 /// A version later than all those `taken`, also when the clock is behind them or has not moved.

@@ -3,8 +3,9 @@
 use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
-use shopwright_protocol::{Error, Result, StagedImage, text};
+use shopwright_protocol::{Context, Error, Result, StagedImage, text};
 
+use super::StoredImage;
 use crate::web;
 
 const BUCKET: &str = "images";
@@ -44,8 +45,7 @@ impl Api {
     pub async fn upload(&self, images: &[StagedImage]) -> Result<()> {
         self.ensure_bucket().await?;
         let one = async |image: &StagedImage| {
-            let path: Vec<&str> = ["object", BUCKET].into_iter().chain(image.name.split('/')).collect();
-            let request = self.request(Method::POST, &path)?.header(CONTENT_TYPE, &image.media_type);
+            let request = self.request(Method::POST, &object(&image.name))?.header(CONTENT_TYPE, &image.media_type);
             let request = request.header("x-upsert", "true").header("cache-control", "max-age=31536000");
             send(request.body(image.content.to_vec())).await
         };
@@ -55,6 +55,11 @@ impl Api {
         Ok(())
     }
 
+    pub async fn download(&self, image: &StoredImage) -> Result<StagedImage> {
+        let content = send(self.request(Method::GET, &object(&image.name))?).await?.bytes().await.context("reading an image")?;
+        Ok(StagedImage { name: image.name.clone(), media_type: image.media_type.clone(), content: content.into() })
+    }
+
     fn request(&self, method: Method, path: &[&str]) -> Result<RequestBuilder> {
         let url = web::endpoint(&web::api_base(&self.url)?, &[&["storage", "v1"], path].concat());
         let key = self.secret_key.expose_secret();
@@ -62,6 +67,10 @@ impl Api {
         // Only the older keys are tokens themselves.
         Ok(if key.starts_with("sb_") { request } else { request.bearer_auth(key) })
     }
+}
+
+fn object(name: &str) -> Vec<&str> {
+    ["object", BUCKET].into_iter().chain(name.split('/')).collect()
 }
 
 async fn send(request: RequestBuilder) -> Result<reqwest::Response> {

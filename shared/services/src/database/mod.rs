@@ -10,6 +10,7 @@ mod images;
 mod management;
 mod postgres;
 mod release;
+mod rows;
 mod schema;
 mod typescript;
 
@@ -23,7 +24,8 @@ pub use self::{
     images::Api,
     management::Management,
     release::{Approval, Release, Report},
-    schema::Schema,
+    rows::{Backup, Scope, StoredImage},
+schema::Schema,
     typescript::TYPES_PATH,
 };
 
@@ -35,6 +37,11 @@ pub enum Database {
 }
 
 impl Database {
+    /// The host and port in a connection string, as a URL.
+    pub fn address_in(connection_string: &str) -> Result<String> {
+        postgres::address(connection_string)
+    }
+
     /// The rows of one `select`, in a transaction that cannot write.
     pub async fn query<T: DeserializeOwned>(&self, select: &str) -> Result<Vec<T>> {
         let select = select.trim().trim_end_matches(';');

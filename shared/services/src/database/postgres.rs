@@ -10,9 +10,9 @@ use rustls::ClientConfig;
 use rustls_platform_verifier::BuilderVerifierExt;
 use secrecy::{ExposeSecret, SecretString};
 use shopwright_protocol::{Context, Error, Result};
-use tokio_postgres::{Client, Config, NoTls, SimpleQueryMessage, error::SqlState};
+use tokio_postgres::{Client, Config, NoTls, SimpleQueryMessage, config::Host, error::SqlState};
 use tokio_postgres_rustls::MakeRustlsConnect;
-use url::Url;
+
 
 use super::fault::SqlError;
 
@@ -30,13 +30,31 @@ pub(super) async fn run(url: &SecretString, script: &str) -> Result<Option<Strin
     }))
 }
 
+fn parse(url: &str) -> Result<(Config, String)> {
+    let config: Config = url.parse().map_err(|_| malformed())?;
+    // A connection string can name several hosts, or a socket file. We must know where it leads.
+    match (config.get_hosts(), config.get_hostaddrs()) {
+        ([Host::Tcp(host)], []) => Ok((config.clone(), host.clone())),
+        _ => Err(malformed()),
+    }
+}
+
+/// Where a connection string leads, with no password in it.
+pub(super) fn address(url: &str) -> Result<String> {
+    let (config, host) = parse(url)?;
+    let host = if host.contains(':') { format!("[{host}]") } else { host };
+    Ok(format!("postgres://{host}:{}", config.get_ports().first().unwrap_or(&5432)))
+}
+
+fn malformed() -> Error {
+    Error::invalid("bad_database_url", "That is not a Postgres connection string with one host.")
+        .hint("It looks like postgres://user:password@host:5432/postgres, with signs in the password percent-encoded.")
+}
+
 async fn connect(url: &str) -> Result<Client> {
-    let mut config: Config = url.parse().map_err(|_| {
-        Error::invalid("bad_database_url", "That is not a Postgres connection string.")
-            .hint("It looks like postgres://user:password@host:5432/postgres, with signs in the password percent-encoded.")
-    })?;
+    let (mut config, host) = parse(url)?;
     config.application_name("shopwright").connect_timeout(Duration::from_secs(10));
-    if Url::parse(url).is_ok_and(|url| matches!(url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]"))) {
+    if matches!(host.as_str(), "127.0.0.1" | "localhost" | "::1") {
         let (client, connection) = config.connect(NoTls).await.map_err(explain)?;
         tokio::spawn(connection);
         return Ok(client);

@@ -128,9 +128,11 @@ begin
         select jsonb_build_object('step', step_index, 'table', key, 'count', value)
         from jsonb_each(pg_temp.shopwright_step(step, case when step -> 'counted' = 'true' then owners else '{}' end))
       ));
-      -- As if each had a session of its own.
-      reset all;
-      perform set_config('lock_timeout', plan ->> 'lock_timeout', true);
+      if step ? 'name' then
+        -- As if each migration had a session of its own.
+        reset all;
+        perform set_config('lock_timeout', plan ->> 'lock_timeout', true);
+      end if;
     end loop;
     set constraints all immediate;
     step_index := null;

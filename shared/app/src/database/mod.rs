@@ -1,0 +1,106 @@
+//! A project's database: the Supabase that its owner connected, or else the embedded one.
+
+pub(crate) mod approval;
+pub(crate) mod connect;
+mod connection;
+pub(crate) mod release;
+
+use shopwright_gate::backend::Embedded;
+use shopwright_protocol::{Error, Result, Tree};
+use shopwright_services::database::{Api, Database};
+
+use self::connection::Connection;
+use crate::{App, records::{patiently, project::Project}, repository::{self, Repository}};
+
+/// Finding it starts nothing. Using the embedded one starts it.
+pub(crate) struct ProjectDatabase<'a> {
+    app: &'a App,
+project: &'a str,
+ place: Place<'a>,
+}
+
+enum Place<'a> {
+    Connected(Box<Connection>),
+    Embedded(&'a Embedded),
+    Nowhere,
+}
+
+impl<'a> ProjectDatabase<'a> {
+    pub(crate) async fn of(app: &'a App, project: &'a str) -> Result<Self> {
+        let place = match (Connection::load(app, project).await?, &app.local) {
+            (Some(connection), _) => Place::Connected(Box::new(connection)),
+            (None, Some(local)) => Place::Embedded(&local.databases),
+            (None, None) => Place::Nowhere,
+        };
+        Ok(Self { app, project, place })
+    }
+
+    /// Whether it is a Supabase that a deployed site could reach.
+    pub(crate) fn is_connected(&self) -> bool {
+        matches!(self.place, Place::Connected(_))
+    }
+
+    /// False until something has needed it. It then gets the repository's migrations all at once.
+    pub(crate) fn exists(&self) -> bool {
+        match self.place {
+            Place::Connected(_) => true,
+            Place::Embedded(embedded) => embedded.exists(self.project),
+            Place::Nowhere => false,
+        }
+    }
+
+    fn former_images(&self) -> Option<&str> {
+        match &self.place {
+            Place::Connected(connection) => connection.former_images.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Fails, with the cause and the mend, if a connected database is paused or no longer lets us in.
+    pub(crate) async fn check(&self) -> Result<()> {
+        if self.is_connected() { self.as_it_is().await?.check().await } else { Ok(()) }
+    }
+
+    /// `head` is the repository's, whose migrations a new database is given first.
+    pub(crate) async fn sql(&self, head: &Tree) -> Result<Database> {
+        let database = self.as_it_is().await?;
+        database.set_up(head).await?;
+        Ok(database)
+    }
+
+    async fn as_it_is(&self) -> Result<Database> {
+        match &self.place {
+            Place::Connected(connection) => connection.database(self.app).await,
+            Place::Embedded(embedded) => Ok(Database::Postgres(embedded.postgres_url(self.project).await?.into())),
+            Place::Nowhere => Err(not_connected()),
+        }
+    }
+
+    pub(crate) async fn api(&self) -> Result<Api> {
+        match &self.place {
+            Place::Connected(connection) => Ok(connection.api()),
+            Place::Embedded(embedded) => {
+                let api = embedded.api(self.project).await?;
+                Ok(Api { url: api.url(), publishable_key: api.publishable_key, secret_key: api.secret_key.into() })
+            }
+            Place::Nowhere => Err(not_connected()),
+        }
+    }
+}
+
+/// The repository's files, outside any run. On AWS there is no git here: with no snapshot this gives no files,
+/// and a new database waits for the next run to set it up.
+pub(crate) async fn head_files(app: &App, project: &Project) -> Result<Tree> {
+    let remote = project.remote(app).await?;
+    let Some(commit) = patiently(|| remote.head()).await?.commit else { return Ok(Tree::default()) };
+    match repository::snapshot(app, &project.id, &commit).await? {
+        Some(tree) => Ok(tree),
+        None if app.local.is_some() => Repository::open(app, project).await?.tree(Some(&commit)).await,
+        None => Ok(Tree::default()),
+    }
+}
+
+fn not_connected() -> Error {
+    Error::conflict("database_disconnected", "The project has no database.")
+        .hint("Its owner connects one with `shopwright connect supabase`.")
+}

@@ -1,0 +1,26 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use shopwright_engine::Outcome;
+use shopwright_protocol::{ChangeSet, Result, text};
+
+use crate::{Access, Tool, Workbench};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ReadSchema {}
+
+impl Tool for ReadSchema {
+    const NAME: &str = "read_supabase_schema";
+    const DESCRIPTION: &str = "The database's tables, columns, keys, grants, policies and functions, staged \
+                               migrations included. No rows.";
+    const ACCESS: Access = Access::Read;
+
+    async fn run(self, bench: &Workbench<'_>) -> Result<Outcome> {
+        let staged = bench.workshop.rehearse(&ChangeSet::from(bench.draft.files.clone())).await?.schema;
+        let schema = match staged {
+            Some(schema) => schema,
+            None => bench.workshop.database().await?.schema().await?,
+        };
+        let summary = format!("The database has {}.", text::count(schema.table_count(), "table"));
+        Ok(Outcome::saying(format!("{summary}\n{schema}")))
+    }
+}
