@@ -13,10 +13,10 @@ mod product;
 mod shop;
 mod sql;
 
-pub use action::Action;
+pub use action::{Action, ImportFile, List};
 pub use first_content::{FirstContent, Hours, NewPost, NewService};
 pub use listing::Listing;
 pub use money::Currency;
-pub use plan::{Effect, Plan, Risk};
+pub use plan::Plan;
 pub use product::{NewProduct, NewVariant, ProductStatus, slug};
 pub use shop::{Inventory, Shop};

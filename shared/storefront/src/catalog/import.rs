@@ -15,18 +15,20 @@ mod tests;
 use std::fmt::{self, Display};
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 use serde_json::json;
 use shopwright_protocol::{Error, Result, text};
 
 use super::{
-    Currency, NewProduct, Plan, Risk,
+    Currency, NewProduct, Plan,
+    plan::Risk,
     product::{self, Existing},
 };
 
 pub const MAX_FILE_BYTES: usize = 50 << 20;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Import {
     pub products: Vec<NewProduct>,
     /// The rows that were left out.
@@ -35,7 +37,8 @@ pub struct Import {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = ImportProblem)]
 pub struct Problem {
     /// In a workbook, the sheet's name.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,7 +84,7 @@ impl Import {
         let verb = if update { "Import and update" } else { "Import" };
         let plan =
             Plan::new(format!("{verb} {}", text::count(self.products.len(), "product")), &statements, input);
-        Plan { risk: if update { Risk::NeedsApproval("variants") } else { Risk::None }, ..plan }
+        Plan { risk: if update { Risk::NeedsApproval } else { Risk::None }, ..plan }
     }
 }
 

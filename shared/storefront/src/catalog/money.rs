@@ -22,6 +22,11 @@ impl Currency {
             .hint("Use three letters, such as EUR."))
     }
 
+    /// ISO 4217's code for no currency, with which a file can be tried before the shop exists.
+    pub fn undecided() -> Self {
+        Self("XXX".into())
+    }
+
     pub fn code(&self) -> &str {
         &self.0
     }

@@ -6,39 +6,32 @@ mod rows;
 mod table;
 
 use jiff::Timestamp;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use shopwright_protocol::{Error, Result, StoreAction};
 
 use super::{Action, Currency, Shop, sql};
 
-const EFFECTS: &str = "effects: ";
+/// More prices than this, set one by one in a run, are a bulk repricing.
+const MAX_PRICES_UNASKED: usize = 5;
 /// Starts the SQL of an action that sets one product's price, so that a run's can be counted.
 const PRICE_MARK: &str = "-- Sets a price.\n";
+const REMARKS_MARK: &str = "remarks: ";
 
-/// One action, checked and ready to stage.
+/// One action, checked but not yet tried on the database.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub summary: String,
-    pub risk: Risk,
+    pub(super) summary: String,
+    pub(super) risk: Risk,
     pub(super) statements: String,
     pub(super) input: Value,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Risk {
+pub(super) enum Risk {
     None,
-    /// Harmless alone, but many in one run are a bulk repricing.
     SetsOnePrice,
-    /// Deletes or rewrites rows of this table in bulk.
-    NeedsApproval(&'static str),
-}
-
-/// What an action did in a rehearsal.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Effect {
-    pub rows: u64,
-    pub remark: Option<String>,
+    /// Deletes rows, or rewrites them in bulk.
+    NeedsApproval,
 }
 
 impl Plan {
@@ -69,48 +62,36 @@ impl Plan {
         Self { summary, risk: Risk::None, statements: sql::expand(statements), input }
     }
 
-    /// The action to rehearse, before its effect is known.
-    pub fn trial(&self) -> StoreAction {
-        let mark = if self.risk == Risk::SetsOnePrice { PRICE_MARK } else { "" };
-        StoreAction {
-            summary: self.summary.clone(),
-            sql: mark.to_owned() + &sql::block(&self.statements, &self.input),
-        }
-    }
-
-    /// The action to stage. One that needs approval fails rather than touch more rows than the owner saw.
-    pub fn staged(mut self, effect: &Effect) -> StoreAction {
-        if let Risk::NeedsApproval(_) = self.risk {
-            self.input["approved_rows"] = json!(effect.rows);
-        }
-        if let Some(remark) = &effect.remark {
-            self.summary = format!("{} ({remark})", self.summary);
-        }
-        self.trial()
-    }
-
-    pub fn sets_one_price(action: &StoreAction) -> bool {
-        action.sql.starts_with(PRICE_MARK)
-    }
-}
-
-impl Effect {
-    /// Goes last in a rehearsal, and fails it with the effects of the `count` actions before it.
-    pub fn probe(count: usize) -> StoreAction {
-        let effects = format!(
-            "jsonb_path_query_array(current_setting('shopwright.effects')::jsonb, '$[last - {} to last]')",
-            count.saturating_sub(1)
-        );
+    /// An action that runs `plans` and then fails, so that nothing of it stays. If they all worked, its error
+    /// holds what each has to remark, such as how many products were new.
+    pub fn trial(plans: &[Self]) -> StoreAction {
+        let blocks: String = plans.iter().map(|plan| sql::block(&plan.statements, &plan.input)).collect();
         let sql = format!(
-            "do $probe$ begin raise sqlstate 'SW001' using message = '{EFFECTS}' || {effects}; end $probe$;"
+            "set local shopwright.remarks = '[]';\n{blocks}do $trial$ begin
+              raise sqlstate 'SW001' using message = '{REMARKS_MARK}' || current_setting('shopwright.remarks');
+            end $trial$;"
         );
-        StoreAction { summary: "Count the rows".into(), sql }
+        StoreAction { summary: "A store action".into(), sql, needs_approval: false }
     }
 
-    /// The effects in a rehearsal's error, if it came from the probe.
-    pub fn read(message: &str) -> Option<Vec<Self>> {
-        let (_, effects) = message.split_once(EFFECTS)?;
-        serde_json::Deserializer::from_str(effects).into_iter().next()?.ok()
+    /// The actions to stage after those in `staged`, or `None` if the trial's `error` is a real one.
+    pub fn after_trial(plans: Vec<Self>, error: &str, staged: &[StoreAction]) -> Option<Vec<StoreAction>> {
+        let remarks: Vec<Option<String>> = serde_json::from_str(error.strip_prefix(REMARKS_MARK)?).ok()?;
+        let prices = staged.iter().filter(|action| action.sql.starts_with(PRICE_MARK)).count()
+            + plans.iter().filter(|plan| plan.risk == Risk::SetsOnePrice).count();
+        let action = |(plan, remark): (Self, Option<String>)| {
+            let (mark, needs_approval) = match plan.risk {
+                Risk::None => ("", false),
+                Risk::SetsOnePrice => (PRICE_MARK, prices > MAX_PRICES_UNASKED),
+                Risk::NeedsApproval => ("", true),
+            };
+            StoreAction {
+                sql: mark.to_owned() + &sql::block(&plan.statements, &plan.input),
+                summary: remark.map_or(plan.summary.clone(), |remark| format!("{} ({remark})", plan.summary)),
+                needs_approval,
+            }
+        };
+        Some(plans.into_iter().zip(remarks).map(action).collect())
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) fn jsonb(value: &Value) -> String {
     format!("$json${json}$json$::jsonb")
 }
 
-/// A block that runs `statements` on `input`, and records how many rows they touched.
+/// A block that runs `statements` on `input`, and passes on their `remark`.
 pub(super) fn block(statements: &str, input: &Value) -> String {
     let frame = include_str!("sql/block.sql").replace("{statements}", statements.trim_end());
     frame.replacen("{input}", &jsonb(input), 1)

@@ -1,7 +1,7 @@
 //! A report's figures, for a chart, and the words that the owner reads.
 
 use serde::{Deserialize, Serialize};
-use shopwright_protocol::text;
+use shopwright_protocol::{Context, Result, text};
 use utoipa::ToSchema;
 
 use super::{Grain, Inquiry, Kind};
@@ -46,8 +46,10 @@ pub struct Report {
 }
 
 impl Inquiry<'_> {
-    pub fn report(&self, figures: Figures) -> Report {
-        Report {
+    /// `rows` is what [`Inquiry::sql`] selected.
+    pub fn report(&self, mut rows: Vec<Figures>) -> Result<Report> {
+        let figures = rows.pop().context("a report has no figures")?;
+        Ok(Report {
             report: self.kind,
             from: self.from.map(|day| day.to_string()),
             to: self.to.to_string(),
@@ -56,7 +58,7 @@ impl Inquiry<'_> {
             decimals: self.shop.currency.decimals(),
             text: self.wording(&figures),
             figures,
-        }
+        })
     }
 
     fn wording(&self, figures: &Figures) -> String {

@@ -135,7 +135,8 @@ pub(super) fn is_in(unit: &str, currency: &Currency) -> Option<bool> {
     }
     let by_sign =
         SIGNS.iter().find(|(signs, _)| has(signs, &unit)).map(|(_, codes)| has(codes, currency.code()));
-    by_sign.or(SIGNS.iter().any(|(_, codes)| has(codes, &unit)).then_some(false))
+    let is_in = by_sign.or(SIGNS.iter().any(|(_, codes)| has(codes, &unit)).then_some(false))?;
+    Some(is_in || *currency == Currency::undecided())
 }
 
 pub(super) fn grams_in(unit: &str) -> Option<f64> {

@@ -10,22 +10,21 @@ use crate::catalog::{
 };
 
 pub(super) fn plan(Delete { what, name, variant }: Delete) -> Result<Plan> {
-    let held = |table, plan| Ok(Plan { risk: Risk::NeedsApproval(table), ..plan });
+    let held = |plan| Ok(Plan { risk: Risk::NeedsApproval, ..plan });
     let name = required("name", name.unwrap_or_default());
     let table = match what {
         Deletable::Samples => {
             let statements = include_str!("../sql/delete_samples.sql");
-            return held("products", Plan::new("Delete the samples".into(), statements, json!({})));
+            return held(Plan::new("Delete the samples".into(), statements, json!({})));
         }
         Deletable::Product | Deletable::Variant => {
             let name = name?;
             let is_variant = what == Deletable::Variant || variant.is_some();
-            let (table, noun) =
-                if is_variant { ("variants", "a variant of") } else { ("products", "product") };
+            let noun = if is_variant { "a variant of" } else { "product" };
             let input =
                 naming(&name, json!({ "variant": variant, "needs_variant": is_variant.then_some(true) }));
             let statements = include_str!("../sql/delete_product.sql");
-            return held(table, Plan::new(format!("Delete {noun} {name:?}"), statements, input));
+            return held(Plan::new(format!("Delete {noun} {name:?}"), statements, input));
         }
         Deletable::Category => table::CATEGORIES,
         Deletable::Coupon => table::COUPONS,
@@ -36,5 +35,5 @@ pub(super) fn plan(Delete { what, name, variant }: Delete) -> Result<Plan> {
     let name = name?;
     let statements = table.fill(include_str!("../sql/delete.sql"));
     let input = json!({ "name": name, "slug": slug(&name) });
-    held(table.name, Plan::new(format!("Delete {} {name:?}", table.noun), &statements, input))
+    held(Plan::new(format!("Delete {} {name:?}", table.noun), &statements, input))
 }

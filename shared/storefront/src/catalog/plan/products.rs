@@ -98,7 +98,7 @@ pub(super) fn reprice(Reprice { percent, category }: Reprice) -> Result<Plan> {
     let input =
         json!({ "percent": percent, "category_slug": category.as_deref().map(slug), "category": category });
     Ok(Plan {
-        risk: Risk::NeedsApproval("variants"),
+        risk: Risk::NeedsApproval,
         ..Plan::new(summary, include_str!("../sql/reprice.sql"), input)
     })
 }

@@ -6,7 +6,7 @@ use super::Plan;
 use crate::catalog::slug;
 
 pub(super) struct Table {
-    pub(super) name: &'static str,
+    name: &'static str,
     pub(super) noun: &'static str,
     /// The column by which people know a row.
     label: &'static str,

@@ -55,17 +55,20 @@
 
   if input->>'existing' = 'update' then
     perform public.lock_orders();
-    update public.products p set
-      name = i.name,
-      description = coalesce(i.description, p.description),
-      category_id = coalesce(c.id, p.category_id)
-    from incoming i left join public.categories c on c.slug = i.category_slug where i.id = p.id and not i.is_new;
-    update public.variants v set
-      price_minor = iv.price_minor,
-      compare_at_minor = iv.compare_at_minor,
-      weight_grams = coalesce(iv.weight_grams, v.weight_grams),
-      stock = case when iv.stock is null then v.stock else greatest(0, iv.stock - {sold_since}) end
-    from incoming_variants iv where iv.id = v.id;
-    get diagnostics touched = row_count;
+    update public.products p set (name, description, category_id) = (i.name, wanted.description, wanted.category_id)
+    from incoming i
+    join public.products old using (id)
+    left join public.categories c on c.slug = i.category_slug,
+      lateral (select coalesce(i.description, old.description), coalesce(c.id, old.category_id)) wanted(description, category_id)
+    where i.id = p.id and (p.name, p.description, p.category_id) is distinct from (i.name, wanted.description, wanted.category_id);
+
+    update public.variants target
+    set (price_minor, compare_at_minor, weight_grams, stock) = (iv.price_minor, iv.compare_at_minor, wanted.weight, wanted.stock)
+    from incoming_variants iv join public.variants v using (id), lateral (
+      select coalesce(iv.weight_grams, v.weight_grams),
+        case when iv.stock is null then v.stock else greatest(0, iv.stock - {sold_since}) end
+    ) wanted(weight, stock)
+    where target.id = v.id and (v.price_minor, v.compare_at_minor, v.weight_grams, v.stock)
+      is distinct from (iv.price_minor, iv.compare_at_minor, wanted.weight, wanted.stock);
   end if;
   drop table incoming, incoming_variants;

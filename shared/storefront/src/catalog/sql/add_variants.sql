@@ -11,5 +11,4 @@
   select the_product, name, sku, price_minor, compare_at_minor, stock, coalesce(weight_grams, 0),
     ordinality + (select coalesce(max(position), 0) from public.variants where product_id = the_product)
   from jsonb_populate_recordset(null::public.variants, input->'variants') with ordinality;
-  get diagnostics touched = row_count;
   select 'its first variant has no name yet' into remark from public.variants where product_id = the_product and name = '';

@@ -8,9 +8,9 @@ declare
 begin
 {statements}
 
-  perform set_config('shopwright.effects', (
-    coalesce(nullif(current_setting('shopwright.effects', true), ''), '[]')::jsonb
-    || jsonb_build_object('rows', touched, 'remark', left(remark, 100))
+  -- Only a trial collects these.
+  perform set_config('shopwright.remarks', (
+    nullif(current_setting('shopwright.remarks', true), '')::jsonb || jsonb_build_array(left(remark, 100))
   )::text, true);
 exception
   when integrity_constraint_violation then

@@ -9,4 +9,3 @@
   else
     delete from public.variants where id = the_variant returning remark || ', ' || name into remark;
   end if;
-  touched := 1;

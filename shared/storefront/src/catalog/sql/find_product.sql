@@ -26,7 +26,6 @@
         'No product has the name or SKU "%s". %s', input->>'product',
         coalesce('The nearest are ' || remark || '.', 'List the products to see what there is.'));
     end if;
-    touched := 0;
     remark := null;
   end if;
 

@@ -7,3 +7,4 @@
     raise sqlstate 'SW001' using message = 'No product matches. The categories are: '
       || coalesce((select left(string_agg(name, ', ' order by position), 600) from public.categories), 'none') || '.';
   end if;
+  remark := format('%s in all', touched);

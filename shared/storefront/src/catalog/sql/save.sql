@@ -11,6 +11,5 @@
   elsif touched = 0 then
     insert into public.{table} ({all})
     select {all} from jsonb_populate_record(null::public.{table}, (input->'new') || (input->'row'));
-    touched := 1;
     remark := 'new';
   end if;

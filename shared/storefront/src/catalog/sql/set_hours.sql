@@ -9,7 +9,6 @@
   insert into public.opening_hours (service_id, weekday, opens, closes)
   select service.id, weekday, opens, closes
   from service, jsonb_populate_recordset(null::public.opening_hours, input->'hours');
-  get diagnostics touched = row_count;
 
   select 'not for services with hours of their own: ' || string_agg(name, ', ') into remark from public.services s
   where input->>'service' is null and exists (select 1 from public.opening_hours where service_id = s.id);

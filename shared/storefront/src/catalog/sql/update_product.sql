@@ -18,7 +18,6 @@
     tax_percent = coalesce((input->>'tax_percent')::numeric, tax_percent)
   where id = the_product
   returning case when is_sample then 'a sample: not sold on the live site' end into remark;
-  touched := 1;
 
   -- New images go first, since the first one is the product's picture in lists.
   insert into public.product_images (product_id, url, alt, position)

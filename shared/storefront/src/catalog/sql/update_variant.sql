@@ -23,7 +23,7 @@
     where v.product_id = the_product and v.id = coalesce(the_variant, v.id)
     returning v.stock
   )
-  select count(*), case
+  select case
     when count(*) > 1 then format('all %s variants', count(*))
     when input->>'add_stock' is not null then format('%s in stock', min(stock))
-  end into touched, remark from changed;
+  end into remark from changed;
