@@ -65,6 +65,11 @@ impl Api {
         self.post_for_stream(&format!("/v1/projects/{project}/tools/{name}"), &arguments).await.finish().await
     }
 
+    /// Accepts the card that a run ended on, and follows the run that this starts.
+    pub async fn approve(&self, run: &str) -> Answer {
+        self.post_for_stream(&format!("/v1/runs/{run}/accept"), &json!({})).await.finish().await
+    }
+
     pub async fn cancel(&self, run: &str) {
         self.post(&format!("/v1/runs/{run}/cancel"), Value::Null).await;
     }

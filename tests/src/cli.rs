@@ -33,7 +33,8 @@ impl Cli {
 
     /// The one that `SHOPWRIGHT_BINARY` names, or else the one that cargo built with this test.
     pub fn binary() -> PathBuf {
-        let beside_the_tests = || std::env::current_exe().unwrap().parent().unwrap().with_file_name("shopwright");
+        let beside_the_tests =
+            || std::env::current_exe().unwrap().parent().unwrap().with_file_name("shopwright");
         let binary = std::env::var_os("SHOPWRIGHT_BINARY").map_or_else(beside_the_tests, PathBuf::from);
         assert!(binary.exists(), "build it first: cargo build -p shopwright");
         binary

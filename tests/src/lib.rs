@@ -6,6 +6,8 @@ mod builder;
 mod cli;
 mod model;
 mod rig;
+mod sql;
+mod supabase;
 mod turn;
 
 pub use answer::{Answer, Streaming};
@@ -14,4 +16,6 @@ pub use builder::InstantBuilder;
 pub use cli::{Cli, Served};
 pub use model::ScriptedModel;
 pub use rig::{Process, Rig, RigOptions, SMALL_PROJECT, cache, eventually};
+pub use sql::Sql;
+pub use supabase::{Form, Supabase};
 pub use turn::{Fault, Latch, Turn};

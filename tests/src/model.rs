@@ -91,7 +91,7 @@ fn text_of(message: &Value) -> String {
 
 /// A message without the mentions of its attachments.
 fn words_of(message: &Value) -> String {
-    text_of(message).split("\n\n![").next().unwrap_or_default().to_owned()
+    text_of(message).replace("\n\n![", "\n\n[").split("\n\n[").next().unwrap_or_default().to_owned()
 }
 
 fn refuse(status: u16, message: &str) -> Response {

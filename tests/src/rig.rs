@@ -10,13 +10,13 @@ use std::{
 
 use serde_json::json;
 use shopwright_app::{App, Local, Parts, Settings};
-use shopwright_gate::{Builder, LocalBuilder};
+use shopwright_gate::{Builder, LocalBuilder, Toolchain, backend::Embedded};
 use shopwright_models::Models;
 use shopwright_standins::{Owner, Server, git};
 use shopwright_storage::{Key, Storage};
 use tempfile::TempDir;
 
-use crate::{Api, InstantBuilder, ScriptedModel};
+use crate::{Api, InstantBuilder, ScriptedModel, Sql};
 
 /// How long a test waits for anything. It is only ever reached by a test that fails.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
@@ -70,6 +70,7 @@ pub struct Rig {
 struct Setup {
     variables: HashMap<String, String>,
     builder: Arc<dyn Builder>,
+    databases: Arc<Embedded>,
     home: TempDir,
 }
 
@@ -96,7 +97,13 @@ impl Rig {
         let builder: Arc<dyn Builder> =
             if options.real_gate { Arc::new(LocalBuilder::new(cache())) } else { instant.clone() };
         let chosen = options.variables.into_iter().map(|(name, value)| (name.to_owned(), value));
-        let setup = Setup { variables: model.variables().into_iter().chain(chosen).collect(), builder, home };
+        let databases = Arc::new(Embedded::new(home.path().join("databases"), Toolchain::new(cache())));
+        let setup = Setup {
+            variables: model.variables().into_iter().chain(chosen).collect(),
+            builder,
+            databases,
+            home,
+        };
         let storage = Storage::embedded(setup.home.path()).unwrap();
         let process = setup.process(storage.clone()).await;
         process.app.start_workers();
@@ -132,6 +139,20 @@ impl Rig {
         repository
     }
 
+    /// A project's embedded database, which has no tables until the product has first used it.
+    pub async fn database(&self, project: &str) -> Sql {
+        Sql { url: self.setup.databases.postgres_url(&self.project_id(project).await).await.unwrap() }
+    }
+
+    /// The address and the keys by which a site reaches that database.
+    pub async fn backend(&self, project: &str) -> shopwright_gate::backend::Api {
+        self.setup.databases.api(&self.project_id(project).await).await.unwrap()
+    }
+
+    async fn project_id(&self, name: &str) -> String {
+        self.get(&format!("/v1/projects/{name}")).await["id"].as_str().unwrap().to_owned()
+    }
+
     /// The commits of a repository's default branch, newest first.
     pub fn commits(repository: &Path) -> Vec<String> {
         git(repository, &["rev-list", "--ignore-missing", "HEAD"]).lines().map(String::from).collect()
@@ -152,7 +173,11 @@ impl Setup {
             builder: self.builder.clone(),
             settings: Settings::from_env(variable).unwrap(),
             mirrors: self.home.path().join("mirrors"),
-            local: Some(Local { repositories: self.home.path().join("repositories"), owner_key: KEY.into() }),
+            local: Some(Local {
+                repositories: self.home.path().join("repositories"),
+                databases: self.databases.clone(),
+                owner_key: KEY.into(),
+            }),
         });
         let server = Server::start(shopwright_app::http::router(app.clone())).await;
         Process { app, api: Api::new(&server.url, KEY), _server: server }

@@ -14,20 +14,29 @@ use axum::{
 };
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
-use shopwright_gate::{Toolchain, backend::{self, Embedded}};
+use shopwright_gate::{
+    Toolchain,
+    backend::{self, Embedded},
+};
 use shopwright_services::database::{Database, Management};
 use shopwright_standins::Server;
 use tempfile::TempDir;
-use tokio_postgres::{NoTls, SimpleQueryMessage};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+};
+use tokio_postgres::SimpleQueryRow;
 
-use crate::{Latch, cache};
+use crate::{Latch, Sql, cache};
 
 const NAME: &str = "owners";
 
 pub struct Supabase {
-    pub postgres_url: String,
+    pub sql: Sql,
     pub behaviour: Arc<Mutex<Behaviour>>,
     management: Server,
+    /// Leads to PostgreSQL through a relay that can lose a reply.
+    relay_url: String,
     backend: Embedded,
     _folder: TempDir,
 }
@@ -43,8 +52,8 @@ pub enum Form {
 pub struct Behaviour {
     pub paused: bool,
     pub revoked: bool,
-    /// The next query that adds to the migrations' history is run, and then waits here and is answered with a 502.
-    pub lose_reply: Option<Latch>,
+    /// The length of the migrations' history past which a reply is lost, and where it waits until then.
+    loss: Option<(usize, Latch)>,
     api: Option<backend::Api>,
     breaches: Vec<String>,
 }
@@ -56,17 +65,18 @@ impl Supabase {
     pub async fn start() -> Self {
         let folder = TempDir::new().unwrap();
         let backend = Embedded::new(folder.path().into(), Toolchain::new(cache()));
-        let (postgres_url, behaviour) = (backend.postgres_url(NAME).await.unwrap(), Arc::default());
-        let router = Router::new().fallback(answer).with_state((postgres_url.clone(), Arc::clone(&behaviour)));
-        Self { postgres_url, behaviour, management: Server::start(router).await, backend, _folder: folder }
+        let (sql, behaviour) = (Sql { url: backend.postgres_url(NAME).await.unwrap() }, Arc::default());
+        let router = Router::new().fallback(answer).with_state((sql.clone(), Arc::clone(&behaviour)));
+        let relay_url = relay(&sql, &behaviour).await;
+        Self { sql, relay_url, behaviour, management: Server::start(router).await, backend, _folder: folder }
     }
 
     pub fn database(&self, form: Form) -> Database {
         match form {
-            Form::Postgres => Database::Postgres(self.postgres_url.as_str().into()),
-            Form::Management => {
-                Database::Supabase(Management::new(&self.management.url, Self::PROJECT, Self::TOKEN.into()).unwrap())
-            }
+            Form::Postgres => Database::Postgres(self.relay_url.as_str().into()),
+            Form::Management => Database::Supabase(
+                Management::new(&self.management.url, Self::PROJECT, Self::TOKEN.into()).unwrap(),
+            ),
         }
     }
 
@@ -74,6 +84,12 @@ impl Supabase {
     pub async fn api(&self) -> backend::Api {
         let api = self.backend.api(NAME).await.unwrap();
         self.behaviour.lock().api.insert(api).clone()
+    }
+
+    /// The next migration commits, but its reply waits at the latch and then never arrives.
+    pub async fn lose_next_reply(&self) -> Latch {
+        let loss = (history_length(&self.sql).await, Latch::default());
+        self.behaviour.lock().loss.insert(loss).1.clone()
     }
 
     /// The body of a request that connects a project to it.
@@ -84,50 +100,68 @@ impl Supabase {
                 "project": Self::PROJECT, "token": Self::TOKEN, "management_url": self.management.url, "api_url": api.url(),
             }),
             Form::Postgres => json!({
-                "database_url": self.postgres_url, "api_url": api.url(),
+                "database_url": self.relay_url, "api_url": api.url(),
                 "publishable_key": api.publishable_key, "secret_key": api.secret_key,
             }),
         }
-    }
-
-    /// Runs SQL as its owner would, and gives the first value of the result.
-    pub async fn sql(&self, sql: &str) -> String {
-        sql_on(&self.postgres_url, sql).await
     }
 }
 
 impl Drop for Supabase {
     fn drop(&mut self) {
         let breaches = &self.behaviour.lock().breaches;
-        assert!(std::thread::panicking() || breaches.is_empty(), "not as Supabase describes its API: {breaches:#?}");
+        assert!(
+            std::thread::panicking() || breaches.is_empty(),
+            "not as Supabase describes its API: {breaches:#?}"
+        );
     }
 }
 
-/// The first value of the last statement's result, or nothing.
-pub async fn sql_on(url: &str, sql: &str) -> String {
-    let rows = last_result(url, sql).await.unwrap();
-    rows.first().and_then(|row| row.values().next()?.as_str()).unwrap_or_default().into()
+async fn history_length(sql: &Sql) -> usize {
+    sql.last_result("select 1 from supabase_migrations.schema_migrations").await.map_or(0, |rows| rows.len())
 }
 
-async fn last_result(url: &str, sql: &str) -> Result<Vec<Map<String, Value>>, tokio_postgres::Error> {
-    let (client, connection) = tokio_postgres::connect(url, NoTls).await?;
-    tokio::spawn(connection);
-    let (mut last, mut rows) = (Vec::new(), Vec::new());
-    for message in client.simple_query(sql).await? {
-        match message {
-            SimpleQueryMessage::Row(row) => {
-                let columns = row.columns().iter().enumerate();
-                rows.push(columns.map(|(index, column)| (column.name().into(), json!(row.get(index)))).collect());
-            }
-            SimpleQueryMessage::CommandComplete(_) => last = std::mem::take(&mut rows),
-            _ => {}
+async fn loses_reply(sql: &Sql, behaviour: &Mutex<Behaviour>) -> bool {
+    let Some((length, latch)) = behaviour.lock().loss.clone() else { return false };
+    let is_lost = history_length(sql).await > length && behaviour.lock().loss.take().is_some();
+    if is_lost {
+        latch.pass().await;
+    }
+    is_lost
+}
+
+async fn relay(sql: &Sql, behaviour: &Arc<Mutex<Behaviour>>) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let target = Database::address_in(&sql.url).unwrap().replace("postgres://", "");
+    let url = sql.url.replace(&target, &listener.local_addr().unwrap().to_string());
+    let (sql, behaviour) = (sql.clone(), behaviour.clone());
+    tokio::spawn(async move {
+        while let Ok((mut client, _)) = listener.accept().await {
+            let (target, sql, behaviour) = (target.clone(), sql.clone(), behaviour.clone());
+            tokio::spawn(async move {
+                let mut server = TcpStream::connect(target).await?;
+                let ((mut requests, mut to_client), (mut replies, mut to_server)) =
+                    (client.split(), server.split());
+                let replying = async {
+                    let mut reply = Vec::with_capacity(1 << 16);
+                    while replies.read_buf(&mut reply).await? > 0 && !loses_reply(&sql, &behaviour).await {
+                        to_client.write_all(&reply).await?;
+                        reply.clear();
+                    }
+                    Ok(0)
+                };
+                tokio::select! {
+                    done = tokio::io::copy(&mut requests, &mut to_server) => done,
+                    done = replying => done,
+                }
+            });
         }
-    }
-    Ok(last)
+    });
+    url
 }
 
 async fn answer(
-    State((url, behaviour)): State<(String, Arc<Mutex<Behaviour>>)>,
+    State((sql, behaviour)): State<(Sql, Arc<Mutex<Behaviour>>)>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
@@ -135,38 +169,35 @@ async fn answer(
 ) -> (StatusCode, Json<Value>) {
     let request: Value = serde_json::from_slice(&body).unwrap_or_default();
     let path = uri.path().replace(Supabase::PROJECT, "{ref}");
-    let is_known = headers.get("authorization").is_some_and(|value| *value == format!("Bearer {}", Supabase::TOKEN));
+    let is_known =
+        headers.get("authorization").is_some_and(|value| *value == format!("Bearer {}", Supabase::TOKEN));
     let (status, reply) = match path.as_str() {
         _ if !is_known || behaviour.lock().revoked => (401, json!({ "message": "Unauthorized" })),
         "/v1/projects/{ref}" => (200, project(behaviour.lock().paused)),
         "/v1/projects/{ref}/api-keys" => (200, keys(&behaviour.lock(), uri.query() == Some("reveal=true"))),
-        "/v1/projects/{ref}/database/query" => query(&url, &behaviour, request["query"].as_str().unwrap_or_default()).await,
+        "/v1/projects/{ref}/database/query" => {
+            query(&sql, &behaviour, request["query"].as_str().unwrap_or_default()).await
+        }
         _ => (404, json!({ "message": "Not found" })),
     };
     behaviour.lock().breaches.extend(breaches(&method, &path, &uri, &request, status, &reply));
     (StatusCode::from_u16(status).unwrap(), Json(reply))
 }
 
-async fn query(url: &str, behaviour: &Mutex<Behaviour>, sql: &str) -> (u16, Value) {
-    let writes_so_far = async || {
-        let exists = sql_on(url, "select to_regclass('supabase_migrations.schema_migrations')").await;
-        if exists.is_empty() { exists } else { sql_on(url, "select count(*) from supabase_migrations.schema_migrations").await }
-    };
-    let latch = behaviour.lock().lose_reply.clone();
-    let before = if latch.is_some() { writes_so_far().await } else { String::new() };
-    let result = last_result(url, sql).await;
-    if let Some(latch) = latch
-        && writes_so_far().await != before
-    {
-        behaviour.lock().lose_reply = None;
-        latch.pass().await;
+async fn query(sql: &Sql, behaviour: &Mutex<Behaviour>, script: &str) -> (u16, Value) {
+    let result = sql.last_result(script).await;
+    if loses_reply(sql, behaviour).await {
         return (502, Value::Null);
     }
+    let object = |row: &SimpleQueryRow| -> Value {
+        row.columns().iter().enumerate().map(|(index, column)| (column.name(), row.get(index))).collect()
+    };
     match result {
-        Ok(rows) => (201, json!(rows)),
+        Ok(rows) => (201, rows.iter().map(object).collect()),
         Err(error) => {
             let error = error.as_db_error().expect("PostgreSQL is running");
-            let message = format!("Failed to run sql query: ERROR:  {}: {}\n", error.code().code(), error.message());
+            let message =
+                format!("Failed to run sql query: ERROR:  {}: {}\n", error.code().code(), error.message());
             (400, json!({ "message": message }))
         }
     }
@@ -192,18 +223,30 @@ fn keys(behaviour: &Behaviour, reveal: bool) -> Value {
 
 static SPEC: LazyLock<Option<Value>> = LazyLock::new(|| {
     let Some(corpus) = std::env::var_os("SHOPWRIGHT_CORPUS").map(PathBuf::from) else {
-        eprintln!("skipped: SHOPWRIGHT_CORPUS is not set, so traffic is not held against Supabase's specification");
+        eprintln!(
+            "skipped: SHOPWRIGHT_CORPUS is not set, so traffic is not held against Supabase's specification"
+        );
         return None;
     };
     let spec = std::fs::read(corpus.join("specs/supabase-management-v1.openapi.json")).unwrap();
     Some(serde_json::from_slice(&spec).unwrap())
 });
 
-fn breaches(method: &Method, path: &str, uri: &Uri, request: &Value, status: u16, reply: &Value) -> Vec<String> {
+fn breaches(
+    method: &Method,
+    path: &str,
+    uri: &Uri,
+    request: &Value,
+    status: u16,
+    reply: &Value,
+) -> Vec<String> {
     let Some(spec) = &*SPEC else { return Vec::new() };
     let operation = &spec["paths"][path][method.as_str().to_lowercase()];
-    let Some(parameters) = operation["parameters"].as_array() else { return vec![format!("no {method} {path}")] };
-    let names = uri.query().into_iter().flat_map(|query| query.split('&')).filter_map(|pair| pair.split('=').next());
+    let Some(parameters) = operation["parameters"].as_array() else {
+        return vec![format!("no {method} {path}")];
+    };
+    let names =
+        uri.query().into_iter().flat_map(|query| query.split('&')).filter_map(|pair| pair.split('=').next());
     let unknown = names.filter(|name| !parameters.iter().any(|known| known["name"] == *name));
     let mut found: Vec<_> = unknown.map(|name| format!("no parameter {name} of {path}")).collect();
     let response = &operation["responses"][status.to_string()];
@@ -214,7 +257,9 @@ fn breaches(method: &Method, path: &str, uri: &Uri, request: &Value, status: u16
     for (message, value) in [(&operation["requestBody"], request), (response, reply)] {
         if let Value::Object(schema) = &message["content"]["application/json"]["schema"] {
             let whole = json!({ "allOf": [schema], "components": { "schemas": referenced(spec, schema) } });
-            found.extend(jsonschema::draft7::new(&whole).unwrap().iter_errors(value).map(|error| error.to_string()));
+            found.extend(
+                jsonschema::draft7::new(&whole).unwrap().iter_errors(value).map(|error| error.to_string()),
+            );
         }
     }
     found
@@ -224,5 +269,7 @@ fn breaches(method: &Method, path: &str, uri: &Uri, request: &Value, status: u16
 fn referenced(spec: &Value, schema: &Map<String, Value>) -> Map<String, Value> {
     let text = json!(schema).to_string();
     let all = spec["components"]["schemas"].as_object().into_iter().flatten();
-    all.filter(|(name, _)| text.contains(&format!("/{name}\""))).map(|(name, it)| (name.clone(), it.clone())).collect()
+    all.filter(|(name, _)| text.contains(&format!("/{name}\"")))
+        .map(|(name, it)| (name.clone(), it.clone()))
+        .collect()
 }

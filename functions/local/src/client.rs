@@ -52,6 +52,21 @@ impl Client {
         self.send(request).await?.json().await.map_err(|fault| self.unreachable(fault))
     }
 
+    /// Sends a file around the API, whose requests may be too small for it. Gives its `attachment:` URL.
+    pub(crate) async fn upload(&self, project: &str, file: Vec<u8>) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Upload {
+            upload_url: String,
+            url: String,
+        }
+
+        let size = serde_json::json!({"size": file.len()});
+        let Upload { upload_url, url } = self.post(&["projects", project, "uploads"], &size).await?;
+        let target = self.url.join(&upload_url).context("reading an upload's address")?;
+        self.send(self.http.put(target).body(file)).await?;
+        Ok(url)
+    }
+
     /// The response, or the server's own error.
     pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response> {
         #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, sync::Arc};
 use axum::serve::ListenerExt;
 use secrecy::ExposeSecret;
 use shopwright_app::{App, Local, Parts, Settings};
-use shopwright_gate::LocalBuilder;
+use shopwright_gate::{LocalBuilder, Toolchain, backend::Embedded};
 use shopwright_models::Models;
 use shopwright_protocol::{Context, Error, Result};
 use shopwright_storage::Storage;
@@ -42,7 +42,14 @@ impl Server {
             settings: Settings { sole_process: true, ..Settings::from_env(variable)? },
             // They hold the projects' secret files too, so they stay out of a cache that homes may share.
             mirrors: home.path().join("mirrors"),
-            local: Some(Local { repositories: home.path().join("repositories"), owner_key }),
+            local: Some(Local {
+                repositories: home.path().join("repositories"),
+                databases: Arc::new(Embedded::new(
+                    home.path().join("databases"),
+                    Toolchain::new(home::cache()?),
+                )),
+                owner_key,
+            }),
         });
         app.start_workers();
         let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));

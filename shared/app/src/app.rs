@@ -5,13 +5,14 @@ use std::{panic::AssertUnwindSafe, path::PathBuf, sync::Arc};
 use futures::FutureExt;
 use secrecy::SecretString;
 use sha2::{Digest, Sha256};
-use shopwright_gate::Builder;
+use shopwright_gate::{Builder, backend::Embedded};
 use shopwright_models::Models;
 use shopwright_protocol::{Error, Result};
+use shopwright_services::fetch::Fetcher;
 use shopwright_storage::{Storage, Store};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{Settings, accounts::Oidc, feed::Feeds, github, ledger::Ledger, repository::Trees};
+use crate::{Settings, accounts::Oidc, feed::Feeds, github, ledger::Ledger, reach, repository::Trees};
 
 /// What an [`App`] is made from.
 pub struct Parts {
@@ -30,6 +31,8 @@ pub struct Parts {
 pub struct Local {
     /// Where a project that names no remote gets its bare repository.
     pub repositories: PathBuf,
+    /// For the projects that have no Supabase.
+    pub databases: Arc<Embedded>,
     pub owner_key: SecretString,
 }
 
@@ -52,6 +55,8 @@ pub struct App {
     pub(crate) trees: Trees,
     pub(crate) oidc: Option<Oidc>,
     pub(crate) github_tokens: github::Tokens,
+    /// For addresses that a model or a file names.
+    pub(crate) fetcher: Fetcher,
     tasks: TaskTracker,
     halted: CancellationToken,
 }
@@ -61,6 +66,7 @@ impl App {
         Arc::new(Self {
             oidc: settings.access.oidc.clone().map(Oidc::new),
             github_tokens: github::Tokens::default(),
+            fetcher: reach::fetcher(&settings),
             storage,
             models,
             builder,
@@ -103,6 +109,9 @@ impl App {
         self.halted.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+        if let Some(local) = &self.local {
+            local.databases.stop_all().await;
+        }
     }
 }
 

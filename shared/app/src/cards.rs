@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shopwright_engine::Admission;
+use shopwright_engine::{Admission, Task};
 use shopwright_protocol::{Card, Context, Error, Mode, Question, Result, Tier, text};
 use shopwright_storage::{Expect, Key, Write};
 use utoipa::ToSchema;
@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 use crate::{
     App,
     admit::{self, NewMessage},
+    app::{derived_id, now},
     records::{
         commit,
         journal::Journal,
@@ -18,6 +19,8 @@ use crate::{
         thread::{Kind, Memory, Thread},
     },
 };
+
+const APPROVED: &str = "Approved: ";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "state", rename_all = "snake_case")]
@@ -96,7 +99,8 @@ pub(crate) async fn accept(app: &Arc<App>, journal: &Journal, acceptance: Accept
             let mode = building_mode(app, &asker).await?;
             reply(app, &project, &asker, format!("Build this plan: {title}\n\n{plan}"), mode, tier).await
         }
-        Card::Automation { .. } | Card::Approval { .. } => Err(no_card()),
+        Card::Approval { .. } => approve(app, &project, asker, tier).await,
+        Card::Automation { .. } => Err(no_card()),
     }
 }
 
@@ -134,6 +138,28 @@ async fn reply(
         ..NewMessage::default()
     };
     admit::message(app, &asker.user, project, message).await
+}
+
+/// A model goes on from where its card stopped it. Any other draft only has to pass the gate and ship.
+async fn approve(app: &Arc<App>, project: &Project, asker: Admission, tier: Option<Tier>) -> Result<String> {
+    project.ensure_owner(&asker.user)?;
+    let request = asker.task.text().trim_start_matches(APPROVED).lines().next().unwrap_or_default();
+    let text = format!("{APPROVED}{}", text::head(request, 200));
+    if asker.model().is_some() {
+        let text = format!(
+            "{text}\n\nWhat I approved is staged, so do not send it again. Do what is left, if anything."
+        );
+        return reply(app, project, &asker, text, asker.mode, tier.or(Some(asker.tier))).await;
+    }
+    let admission = Admission {
+        run: derived_id(&["approval", &asker.run]),
+        task: Task::Unasked { text, remark: None },
+        continues: Some(asker.run.clone()),
+        at: now(),
+        ..asker.clone()
+    };
+    let closing = accepted(&admission, &asker.run);
+    admit::start(app, admission, vec![closing]).await
 }
 
 async fn building_mode(app: &App, asker: &Admission) -> Result<Mode> {

@@ -14,7 +14,9 @@ use shopwright_storefront::catalog::{
 };
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{App, admit, attachments, database::ProjectDatabase, records::project::Project, repository};
+use crate::{
+    App, admit, attachments, database::ProjectDatabase, records::project::Project, repository::head_files,
+};
 
 /// The counts are a courtesy to the model, so a slow database does not hold a message up for them.
 const INVENTORY_PATIENCE: Duration = Duration::from_secs(5);
@@ -47,7 +49,7 @@ pub(crate) async fn import(
     options: ImportOptions,
     body: Bytes,
 ) -> Result<Importing> {
-    let head = repository::head_files(app, project).await?;
+    let head = head_files(app, project).await?;
     let currency = match Shop::read(&head) {
         Err(error) if options.dry_run && error.code == "no_shop" => Currency::undecided(),
         shop => shop?.currency,
@@ -57,7 +59,9 @@ pub(crate) async fn import(
         None => body,
     };
     let (bytes, unit) = (file.clone(), currency.clone());
-    let import = tokio::task::spawn_blocking(move || import::read(&bytes, &unit)).await.context("reading a file")??;
+    let import = tokio::task::spawn_blocking(move || import::read(&bytes, &unit))
+        .await
+        .context("reading a file")??;
 
     let mut run = None;
     if !options.dry_run && !import.products.is_empty() {
@@ -69,7 +73,7 @@ pub(crate) async fn import(
 }
 
 pub(crate) async fn report(app: &App, project: &Project, question: &Question) -> Result<Report> {
-    let head = repository::head_files(app, project).await?;
+    let head = head_files(app, project).await?;
     let shop = Shop::read(&head)?;
     let inquiry = question.about(&shop, Timestamp::now())?;
     let database = ProjectDatabase::of(app, &project.id).await?.sql(&head).await?;

@@ -51,6 +51,7 @@ pub(crate) async fn purge(app: &App, project: &str) -> Result<()> {
     remove_folder(&app.mirrors.join(project)).await?;
     if let Some(local) = &app.local {
         remove_folder(&local.repository(project)).await?;
+        local.databases.remove(project).await?;
     }
     app.store().delete_partition(&project::partition(project)).await
 }

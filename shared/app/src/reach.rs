@@ -4,7 +4,13 @@ use shopwright_protocol::{Error, Result};
 use shopwright_services::fetch::Fetcher;
 use url::Url;
 
-use crate::{App, accounts::LOCAL_OWNER};
+use crate::{App, Settings, accounts::LOCAL_OWNER};
+
+/// Reaches the public internet, and the sockets that the operator has listed.
+pub(crate) fn fetcher(settings: &Settings) -> Fetcher {
+    let listed = settings.access.trusted_hosts.clone();
+    Fetcher::default().trusting(move |socket| listed.contains(&socket.to_string()))
+}
 
 impl App {
     /// Refuses a private address. Ask before each use, since a name's address can change.

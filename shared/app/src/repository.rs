@@ -2,12 +2,14 @@
 
 use quick_cache::{Weighter, sync::Cache};
 use shopwright_engine::Base;
-use shopwright_protocol::{Result, Tree};
+use shopwright_protocol::{Context, Result, Tree};
 use shopwright_services::git::{Head, Mirror};
 use shopwright_storage::Key;
 
 use crate::{
     App,
+    app::new_id,
+    jobs::{Ticket, sync::Snapshot},
     records::{
         patiently,
         project::{self, Project},
@@ -43,6 +45,16 @@ pub(crate) fn base_at(Head { branch, commit }: Head) -> Base {
 pub(crate) async fn head(app: &App, project: &Project) -> Result<Base> {
     let remote = project.remote(app).await?;
     patiently(|| remote.head()).await.map(base_at)
+}
+
+/// The files at the remote's head as a model may see them, for a request that is no run.
+pub(crate) async fn head_files(app: &App, project: &Project) -> Result<Tree> {
+    let Some(commit) = head(app, project).await?.commit else { return Ok(Tree::default()) };
+    if let Some(tree) = snapshot(app, &project.id, &commit).await? {
+        return Ok(tree);
+    }
+    Ticket::alone(app, &project.id, &Snapshot { commit: commit.clone(), request: new_id() }).await?;
+    snapshot(app, &project.id, &commit).await?.context("a sync left no snapshot")
 }
 
 /// As of the latest snapshot, so that it is known without loading one.

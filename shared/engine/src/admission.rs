@@ -30,7 +30,7 @@ pub enum Task {
         /// Something that admission has to say, which closes the answer.
         remark: Option<String>,
     },
-    /// A message that no model sees, because admission refused it or answered it itself.
+    /// A message that no model sees: admission refused it or answered it itself, or it only approves a draft.
     Unasked { text: String, remark: Option<String> },
     /// One call, with no model, through the same guards, gate and commit.
     Tool(ToolCall),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use shopwright_protocol::{
-    ChangeSet, ChangedFile, Check, Error, FileChanges, Message, ModelFailure, Reply, Stop, ToolSpec,
+    Card, ChangeSet, ChangedFile, Check, Error, FileChanges, Message, ModelFailure, Reply, Stop, ToolSpec,
 };
 
 use crate::{Admission, Ending, Outcome, SeenFiles};
@@ -74,6 +74,8 @@ pub enum Shipment {
     },
     /// The database refused the change set, and nothing was pushed.
     Refused(Vec<String>),
+    /// More is at stake than the owner has approved. Nothing was applied or pushed.
+    Held(Card),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -49,7 +49,9 @@ pub fn next(state: &State, now: u64) -> Option<Step> {
         }
         Phase::Green => Step::Record(Entry::ShippingBegan),
         Phase::Red(errors) if can_repair(state, errors, now) => Step::Record(Entry::RepairOpened),
-        Phase::Red(_) | Phase::Landed(_) | Phase::Cancelled | Phase::Failed(_) => Step::Finish,
+        Phase::Red(_) | Phase::Landed(_) | Phase::Held(_) | Phase::Cancelled | Phase::Failed(_) => {
+            Step::Finish
+        }
     })
 }
 

@@ -123,7 +123,10 @@ fn facts(state: &State, status: Status) -> Receipt {
         migrations,
         actions,
         checks: state.checks.clone(),
-        card: state.turn.card().filter(|_| status == Status::NeedsInput).cloned(),
+        card: match &state.phase {
+            Phase::Held(card) => Some(card.clone()),
+            _ => state.turn.card().filter(|_| status == Status::NeedsInput).cloned(),
+        },
         error: error(state).cloned(),
         result: direct.and_then(|outcome| outcome.detail.clone()),
         usage: state.meter.usage,
@@ -157,6 +160,7 @@ fn what_happened(state: &State, receipt: &Receipt) -> Option<String> {
     }
     match &state.phase {
         Phase::Landed(landing) => landing.caveat.clone(),
+        Phase::Held(_) => Some("Nothing has changed yet: what is at stake now needs your approval.".into()),
         Phase::Cancelled => Some("Stopped. Nothing was changed.".into()),
         Phase::Red(errors) => {
             let errors = errors.join("\n");

@@ -45,6 +45,8 @@ pub(crate) enum Phase {
     Green,
     Red(Vec<String>),
     Landed(Landing),
+    /// Green, but the database waits for the owner's approval.
+    Held(Card),
     Cancelled,
     Failed(Error),
 }
@@ -275,6 +277,10 @@ impl State {
         self.phase = match shipment {
             Shipment::Landed(landing) => Phase::Landed(landing.clone()),
             Shipment::Refused(errors) => Phase::Red(errors.clone()),
+            Shipment::Held(card) => {
+                self.stop = Some(Stop::Card);
+                Phase::Held(card.clone())
+            }
             Shipment::Replayed { onto, files } => {
                 self.base = onto.clone();
                 self.draft.files = files.clone();

@@ -12,10 +12,9 @@ pub type FileChanges = BTreeMap<String, Option<Content>>;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ChangeSet {
+    /// A migration is one of these: a new file in [`Migration::FOLDER`].
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub files: FileChanges,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub migrations: Vec<Migration>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub images: Vec<StagedImage>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -30,7 +29,6 @@ impl ChangeSet {
     /// Adds changes that were staged later.
     pub fn extend(&mut self, later: Self) {
         self.files.extend(later.files);
-        self.migrations.extend(later.migrations);
         self.images.extend(later.images);
         self.actions.extend(later.actions);
     }

@@ -6,7 +6,7 @@ use futures::future::try_join_all;
 use shopwright_engine::Outcome;
 use shopwright_protocol::{ErrorKind, Result, ToolCall, text};
 
-use crate::{Access, Workbench, find, guard};
+use crate::{Access, Workbench, database, find, guard};
 
 /// Quick calls share one journal entry. Past this, what is done is saved and shown before the rest runs.
 const WORTH_SAVING: Duration = Duration::from_millis(200);
@@ -44,8 +44,10 @@ pub async fn run_calls(mut bench: Workbench<'_>, calls: &[ToolCall]) -> Result<V
 }
 
 async fn run(bench: &Workbench<'_>, call: &ToolCall) -> Result<Outcome> {
-    let attempt =
-        async { guard::admit(bench, (find(&call.name, bench.mode)?.run)(&call.arguments, bench).await?) };
+    let attempt = async {
+        let outcome = (find(&call.name, bench.mode)?.run)(&call.arguments, bench).await?;
+        database::rehearse(bench, guard::admit(bench, outcome)?).await
+    };
     match attempt.await {
         Err(error) if error.kind != ErrorKind::Internal => Ok(error.into()),
         result => result,

@@ -5,9 +5,12 @@
 
 mod batch;
 mod conversation;
+mod crawl;
+mod database;
 mod files;
 mod guard;
 mod registry;
+mod store;
 mod tool;
 mod workbench;
 

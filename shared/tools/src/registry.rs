@@ -2,9 +2,10 @@
 
 use shopwright_protocol::{Error, Mode, Result, ToolSpec, text};
 
-use crate::{Definition, conversation, files};
+use crate::{Definition, conversation, crawl, database, files, store};
 
-static AREAS: &[&[Definition]] = &[&files::TOOLS, &conversation::TOOLS];
+static AREAS: &[&[Definition]] =
+    &[&files::TOOLS, &database::TOOLS, &store::TOOLS, &crawl::TOOLS, &conversation::TOOLS];
 
 fn allowed(mode: Mode) -> impl Iterator<Item = &'static Definition> {
     AREAS.iter().copied().flatten().filter(move |tool| tool.access.is_allowed_in(mode))

@@ -1,9 +1,14 @@
 //! A workbench for unit tests, with nothing behind it.
 
 use async_trait::async_trait;
+use bytes::Bytes;
 use serde_json::Value;
 use shopwright_engine::{Outcome, SeenFiles};
 use shopwright_protocol::{ChangeSet, Check, Error, FileChanges, Mode, Result, ToolCall, Tree};
+use shopwright_services::{
+    database::{Api, Database, Report},
+    fetch::Fetcher,
+};
 
 use crate::{Workbench, Workshop, run_calls};
 
@@ -75,6 +80,30 @@ fn closed<T>() -> Result<T> {
 
 #[async_trait]
 impl Workshop for Closed {
+    async fn database(&self) -> Result<Database> {
+        closed()
+    }
+
+    async fn storage(&self) -> Result<Api> {
+        closed()
+    }
+
+    async fn rehearse(&self, _: &ChangeSet) -> Result<Report> {
+        closed()
+    }
+
+    async fn migration_version(&self, _: &Tree) -> Result<String> {
+        closed()
+    }
+
+    async fn download(&self, _: &str, _: usize) -> Result<Bytes> {
+        closed()
+    }
+
+    fn fetcher(&self) -> &Fetcher {
+        closed().unwrap()
+    }
+
     async fn verify(&self, _: &ChangeSet) -> Result<Vec<Check>> {
         closed()
     }

@@ -1,9 +1,14 @@
 //! What a tool may look at and ask for.
 
 use async_trait::async_trait;
+use bytes::Bytes;
 use shopwright_engine::{Outcome, SeenFiles};
 use shopwright_protocol::{
     ChangeSet, Check, Content, Error, FileChanges, FileKind, Mode, Result, Tree, path,
+};
+use shopwright_services::{
+    database::{Api, Database, Report},
+    fetch::Fetcher,
 };
 
 /// The run's draft as it stands before a call.
@@ -33,6 +38,23 @@ pub trait Workshop: Send + Sync {
 
     /// The new `package.json` and lockfile after adding packages to the base with these changes.
     async fn install(&self, files: &FileChanges, packages: Vec<String>, dev: bool) -> Result<FileChanges>;
+
+    /// The project's database, with nothing of the draft in it.
+    async fn database(&self) -> Result<Database>;
+
+    /// The project's own HTTP API, where its images are.
+    async fn storage(&self) -> Result<Api>;
+
+    /// Tries the draft's migrations and actions on the project's database, and undoes them.
+    async fn rehearse(&self, draft: &ChangeSet) -> Result<Report>;
+
+    /// The version for a new migration in `tree`. Each counts against the project's hourly limit.
+    async fn migration_version(&self, tree: &Tree) -> Result<String>;
+
+    /// A file by its `attachment:` URL or its public one.
+    async fn download(&self, source: &str, max_bytes: usize) -> Result<Bytes>;
+
+    fn fetcher(&self) -> &Fetcher;
 }
 
 impl Workbench<'_> {

@@ -28,16 +28,29 @@ async fn each_action_changes_what_it_names_and_nothing_else() {
             {"action": "update_settings", "tax_mode": "included", "tax_percent": 20},
         ]))
         .await;
-    assert_eq!((receipt.commit, shop.rig.builder.verified().len()), (None, 0), "rows need no commit and no build");
+    assert_eq!(
+        (receipt.commit, shop.rig.builder.verified().len()),
+        (None, 0),
+        "rows need no commit and no build"
+    );
 
     assert_eq!(shop.rows(VARIANTS).await, ["MUG-L|1400|10", "MUG-S|1200|10", "MUG-X|1999|", "VASE|4000|"]);
     for (query, expected) in [
-        ("c.name, featured, image_url from product_summaries p join categories c on c.id = category_id order by 1", &["Flower vases|f|", "Gifts|t|/a.jpg"][..]),
-        ("code, kind, value, max_uses, expires_at at time zone 'UTC' from coupons", &["SPRING|fixed|500|3|2030-06-30 22:00:00"]),
+        (
+            "c.name, featured, image_url from product_summaries p join categories c on c.id = category_id order by 1",
+            &["Flower vases|f|", "Gifts|t|/a.jpg"][..],
+        ),
+        (
+            "code, kind, value, max_uses, expires_at at time zone 'UTC' from coupons",
+            &["SPRING|fixed|500|3|2030-06-30 22:00:00"],
+        ),
         ("name, price_minor, countries from shipping_rates", &["Post|490|{FR,GB}"]),
         ("slug, title, body, published_at <= now() from posts", &["first-firing|Our first firing|Hot.|t"]),
         ("slug, body from policies", &["returns|30 days."]),
-        ("name, price_minor, weekday, opens from services s join opening_hours on service_id = s.id", &["Wheel class|4500|6|10:00:00"]),
+        (
+            "name, price_minor, weekday, opens from services s join opening_hours on service_id = s.id",
+            &["Wheel class|4500|6|10:00:00"],
+        ),
         ("tax_mode, tax_percent, pay_on_delivery from settings", &["included|20.000|f"]),
     ] {
         assert_eq!(shop.rows(&format!("select {query}")).await, expected);
@@ -72,7 +85,8 @@ async fn text_stays_text_and_a_yen_has_no_cents() {
     let stored = "select p.name, p.description, c.name, sku, title, body, price_minor, stock
                   from products p, categories c, variants, posts";
     assert_eq!(shop.rows(stored).await, [format!("{}|1200|2", [name; 6].join("|"))]);
-    let listed = shop.try_actions(json!([{"action": "list", "of": "products", "search": "$json$ $action$"}])).await;
+    let listed =
+        shop.try_actions(json!([{"action": "list", "of": "products", "search": "$json$ $action$"}])).await;
     assert!(listed.text.starts_with("Products: 1 found."), "{}", listed.text);
 }
 
@@ -82,18 +96,29 @@ async fn a_refused_action_says_why_and_takes_its_whole_call_with_it() {
     shop.stock_up().await;
     let before = shop.rows(VARIANTS).await;
     for (action, words) in [
-        (json!({"action": "update_variant", "product": "spekled mugs", "price": 1}), r#"The nearest are "Speckled mug""#),
-        (json!({"action": "update_variant", "product": "Speckled mug", "stock": 1}), r#"It has: "Small", "Large""#),
+        (
+            json!({"action": "update_variant", "product": "spekled mugs", "price": 1}),
+            r#"The nearest are "Speckled mug""#,
+        ),
+        (
+            json!({"action": "update_variant", "product": "Speckled mug", "stock": 1}),
+            r#"It has: "Small", "Large""#,
+        ),
         (json!({"action": "update_variant", "product": "VASE", "add_stock": 1}), "not counted yet"),
         (json!({"action": "update_variant", "product": "VASE", "price": 1.999}), "more decimals than EUR"),
         (json!({"action": "update_variant", "product": "VASE", "sku": "MUG-S"}), "variants_sku_key"),
         (json!({"action": "update_variant", "product": "VASE", "cost": 1}), "unknown field `cost`"),
-        (json!({"action": "add_product", "name": "Tall Vase", "variants": [{"price": 1}]}), "already has a product"),
+        (
+            json!({"action": "add_product", "name": "Tall Vase", "variants": [{"price": 1}]}),
+            "already has a product",
+        ),
         (json!({"action": "save_coupon", "code": "NEW", "active": false}), "needs a discount"),
         (json!({"action": "reprice", "percent": 5, "category": "Jugs"}), "The categories are: Mugs, Vases"),
         (json!({"action": "delete", "what": "variant", "name": "VASE"}), "only variant"),
     ] {
-        let receipt = shop.try_actions(json!([{"action": "update_variant", "product": "MUG-S", "price": 1}, action])).await;
+        let receipt = shop
+            .try_actions(json!([{"action": "update_variant", "product": "MUG-S", "price": 1}, action]))
+            .await;
         assert!(receipt.status == Status::Failed && receipt.text.contains(words), "{words}: {receipt:#?}");
     }
     assert_eq!(shop.rows(VARIANTS).await, before);
@@ -113,7 +138,10 @@ async fn deleting_and_bulk_repricing_wait_and_a_sale_made_meanwhile_stands() {
         .await;
     let Some(Card::Approval { reasons, rows, .. }) = &asker.card else { panic!("{asker:#?}") };
     assert_eq!(reasons[0], r#"Lower the prices in "mugs" by 10% (2 in all)"#);
-    assert_eq!(rows.iter().map(|it| (&*it.table, it.count)).collect::<Vec<_>>(), [("products", 1), ("variants", 3)]);
+    assert_eq!(
+        rows.iter().map(|it| (&*it.table, it.count)).collect::<Vec<_>>(),
+        [("products", 1), ("variants", 3)]
+    );
     assert_eq!(shop.rows(VARIANTS).await, ["MUG-L|1500|4", "MUG-S|1200|9", "VASE|4000|"]);
 
     shop.buy("MUG-S", 3, "note = 'after the count'").await;
@@ -142,7 +170,9 @@ async fn a_model_knows_the_shop_and_can_change_what_it_has_only_staged() {
     assert_eq!(shop.rows(VARIANTS).await[0], "JUG|3000|5");
 
     let system = shop.rig.model.requests()[0]["messages"][0].to_string();
-    for fact in ["<store_info>", "currency: EUR", "products: 2 (0 samples)", r#"categories: \"Mugs\", \"Vases\""#] {
+    for fact in
+        ["<store_info>", "currency: EUR", "products: 2 (0 samples)", r#"categories: \"Mugs\", \"Vases\""#]
+    {
         assert!(system.contains(fact), "{fact}");
     }
 }
@@ -158,8 +188,19 @@ async fn first_content_never_overwrites_and_samples_give_way() {
         ..NewProduct::default()
     };
     let hours = vec![Hours { weekday: 1, opens: "09:00".into(), closes: "12:00".into() }];
-    let class = NewService { slug: "class".into(), duration_minutes: 60, capacity: 4, is_sample: true, hours, ..NewService::default() };
-    let first = FirstContent { products: vec![sample("Tall vase"), sample("Bowl")], services: vec![class], posts: Vec::new() };
+    let class = NewService {
+        slug: "class".into(),
+        duration_minutes: 60,
+        capacity: 4,
+        is_sample: true,
+        hours,
+        ..NewService::default()
+    };
+    let first = FirstContent {
+        products: vec![sample("Tall vase"), sample("Bowl")],
+        services: vec![class],
+        posts: Vec::new(),
+    };
     let products = "select name, is_sample, price_minor from product_summaries order by name";
 
     shop.rows(&first.action().sql).await;

@@ -7,7 +7,8 @@ use crate::shop::Shop;
 
 async fn report(shop: &Shop, query: &str) -> (Value, Vec<String>) {
     let report = shop.rig.get(&format!("/v1/projects/kiln/analytics?{query}")).await;
-    let line = |row: &Value| format!("{}|{}|{}", row["label"].as_str().unwrap(), row["count"], row["amount_minor"]);
+    let line =
+        |row: &Value| format!("{}|{}|{}", row["label"].as_str().unwrap(), row["count"], row["amount_minor"]);
     let rows = report["rows"].as_array().unwrap().iter().map(line).collect();
     (report, rows)
 }
@@ -30,7 +31,10 @@ async fn a_sale_is_a_confirmed_real_order_less_refunds_on_the_shops_own_day() {
 
     let (sales, days) = report(&shop, march).await;
     assert_eq!(days, ["2025-03-01|1|2400", "2025-03-02|0|0", "2025-03-03|1|3000"]);
-    assert_eq!((&sales["orders"], &sales["is_test"], &sales["in_other_currencies"]), (&json!(2), &json!(false), &json!(1)));
+    assert_eq!(
+        (&sales["orders"], &sales["is_test"], &sales["in_other_currencies"]),
+        (&json!(2), &json!(false), &json!(1))
+    );
     for (query, expected) in [
         ("by=week", &["2025-03-01|1|2400", "2025-03-03|1|3000"][..]),
         ("report=orders", &["cancelled|1|1500", "confirmed|1|2400", "shipped|1|3000"]),
@@ -47,7 +51,8 @@ async fn a_sale_is_a_confirmed_real_order_less_refunds_on_the_shops_own_day() {
     assert_eq!(report(&shop, "report=bookings&period=all_time").await.1, ["Class|1|null"]);
 
     for query in ["from=03/01/2025", "report=customers"] {
-        let (status, body) = shop.rig.send(Method::GET, &format!("/v1/projects/kiln/analytics?{query}"), Value::Null).await;
+        let (status, body) =
+            shop.rig.send(Method::GET, &format!("/v1/projects/kiln/analytics?{query}"), Value::Null).await;
         assert!(status == 400 && body["error"]["hint"] != "", "{body}");
     }
 }

@@ -7,11 +7,10 @@ use shopwright_tests::{Api, Cli, Turn};
 use crate::shop::{self, Shop};
 
 const SHEET: &str = "Nom;Taille;Réf.;Catégorie;Prix;Stock;Image\n\
-                     Bol;Petit;B-1;Bols;8,50 €;10;https://photos.test/bol.jpg\n\
+                     Bol;Petit;B-1;Bols;8,50 €;10;http://127.0.0.1:9/bol.jpg\n\
                      Bol;Grand;B-2;Bols;sur demande;2;\n\
                      Pichet;;;;30 €;;\n";
-const CATALOG: &str =
-    "select p.name, v.name, price_minor, stock from products p join variants v on product_id = p.id order by 1, 3";
+const CATALOG: &str = "select p.name, v.name, price_minor, stock from products p join variants v on product_id = p.id order by 1, 3";
 const COUNTS: &str = "select (select count(*) from products), (select count(*) from variants),
                       (select count(*) from categories), (select count(*) from product_images)";
 
@@ -30,7 +29,10 @@ async fn import(shop: &Shop, query: &str, file: &str) -> Receipt {
 async fn importing_again_adds_only_what_is_missing_unless_the_owner_approves_an_update() {
     let shop = Shop::open("EUR").await;
     let tried = send(&shop, "dry_run=true", SHEET).await;
-    assert_eq!((&tried["products"][0]["variants"][0]["price_minor"], &tried["problems"][0]["line"]), (&json!(850), &json!(3)));
+    assert_eq!(
+        (&tried["products"][0]["variants"][0]["price_minor"], &tried["problems"][0]["line"]),
+        (&json!(850), &json!(3))
+    );
     assert_eq!(shop.rows(COUNTS).await, ["0|0|0|0"]);
 
     assert_eq!(import(&shop, "", SHEET).await.status, Status::Committed);
@@ -53,13 +55,16 @@ async fn importing_again_adds_only_what_is_missing_unless_the_owner_approves_an_
 #[tokio::test]
 async fn ten_thousand_products_go_in_once_and_keep_their_order() {
     let shop = Shop::open("EUR").await;
-    let row = |n| format!("Tile {n},T-{n},Set {},{}.50,https://photos.test/{n}.jpg\n", n % 40, n % 90);
+    let row = |n| format!("Tile {n},T-{n},Set {},{}.50,http://127.0.0.1:9/{n}.jpg\n", n % 40, n % 90);
     let file = format!("Name,SKU,Category,Price,Image\n{}", (0..10_000).map(row).collect::<String>());
     for _ in 0..2 {
         assert_eq!(import(&shop, "", &file).await.status, Status::Committed);
         assert_eq!(shop.rows(COUNTS).await, ["10000|10000|40|10000"]);
     }
-    assert_eq!(shop.rows("select name from products order by created_at desc limit 2").await, ["Tile 0", "Tile 1"]);
+    assert_eq!(
+        shop.rows("select name from products order by created_at desc limit 2").await,
+        ["Tile 0", "Tile 1"]
+    );
 }
 
 #[tokio::test]
@@ -77,7 +82,8 @@ async fn a_file_attached_in_chat_is_imported_without_passing_through_the_model()
     let action = json!({"actions": [{"action": "import", "file": upload["url"]}]});
     shop.rig.model.on("Add these", [Turn::call("execute_store_action", action), Turn::say("Done.")]);
 
-    let receipt = shop.rig.start("kiln", &attaching("Add these", &upload["url"])).await.finish().await.receipt;
+    let receipt =
+        shop.rig.start("kiln", &attaching("Add these", &upload["url"])).await.finish().await.receipt;
     assert_eq!(receipt.status, Status::Committed, "{receipt:#?}");
     assert_eq!(shop.rows(CATALOG).await, ["Bol|Petit|850|10", "Pichet||3000|"]);
     let seen = shop.rig.model.requests()[1].to_string();
@@ -86,7 +92,10 @@ async fn a_file_attached_in_chat_is_imported_without_passing_through_the_model()
 
     shop.rig.model.on("And inline", [Turn::say("Seen.")]);
     let inline = json!(format!("data:text/csv;base64,{}", BASE64_STANDARD.encode(SHEET)));
-    assert_eq!(shop.rig.start("kiln", &attaching("And inline", &inline)).await.finish().await.receipt.status, Status::Answered);
+    assert_eq!(
+        shop.rig.start("kiln", &attaching("And inline", &inline)).await.finish().await.receipt.status,
+        Status::Answered
+    );
 }
 
 #[tokio::test]
@@ -99,7 +108,10 @@ async fn the_command_tries_a_file_before_there_is_a_shop_and_imports_it_after() 
 
     std::fs::write(&path, SHEET).unwrap();
     let (code, stdout, stderr) = cli.run(&[&import[..], &["--dry-run"]].concat()).await;
-    assert_eq!((code, &*stdout), (1, "Read 2 products with 2 variants, and left out 1 row. Nothing was changed.\n"));
+    assert_eq!(
+        (code, &*stdout),
+        (1, "Read 2 products with 2 variants, and left out 1 row. Nothing was changed.\n")
+    );
     assert!(stderr.contains(r#"Line 3: "sur demande" under "Prix" is not a number"#), "{stderr}");
     assert_eq!(cli.json(1, &import).await["error"]["code"], "no_shop");
 

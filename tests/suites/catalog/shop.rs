@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use shopwright_protocol::{Receipt, Status};
 use shopwright_standins::Owner;
 use shopwright_storefront::scaffold;
-use shopwright_tests::Rig;
+use shopwright_tests::{Rig, Sql};
 
 /// The scaffold's files that the catalog needs, for a shop in Paris.
 pub(crate) fn files(currency: &str) -> Vec<(String, String)> {
@@ -19,12 +19,13 @@ pub(crate) fn files(currency: &str) -> Vec<(String, String)> {
 
 pub(crate) fn push(repository: &std::path::Path, currency: &str) {
     let files = files(currency);
-    Owner::clone_of(repository).push(&files.iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>());
+    Owner::clone_of(repository)
+        .push(&files.iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>());
 }
 
 pub(crate) struct Shop {
     pub(crate) rig: Rig,
-    database: tokio_postgres::Client,
+    database: Sql,
 }
 
 impl Shop {
@@ -49,7 +50,7 @@ impl Shop {
 
     pub(crate) async fn accept(&self, asker: &Receipt) -> Receipt {
         assert_eq!(asker.status, Status::NeedsInput, "{asker:#?}");
-        self.rig.post_for_stream(&format!("/v1/runs/{}/accept", asker.run), &json!({})).await.finish().await.receipt
+        self.rig.approve(&asker.run).await.receipt
     }
 
     /// A mug in two sizes, at 12 and 15, and a vase at 40.
@@ -67,12 +68,7 @@ impl Shop {
 
     /// Each row's columns, joined by `|`.
     pub(crate) async fn rows(&self, sql: &str) -> Vec<String> {
-        let messages = self.database.simple_query(sql).await.unwrap();
-        let rows = messages.iter().filter_map(|message| match message {
-            tokio_postgres::SimpleQueryMessage::Row(row) => Some(row),
-            _ => None,
-        });
-        rows.map(|row| (0..row.len()).map(|at| row.get(at).unwrap_or("")).collect::<Vec<_>>().join("|")).collect()
+        self.database.rows(sql).await
     }
 
     /// Places an order as the checkout does, then sets `changes` on it.
@@ -90,6 +86,7 @@ impl Shop {
             from variants where sku = '{sku}'"
         ));
         assert_eq!(placed.await, ["placed"]);
-        self.rows(&format!("update orders set {changes} where number = (select max(number) from orders)")).await;
+        self.rows(&format!("update orders set {changes} where number = (select max(number) from orders)"))
+            .await;
     }
 }

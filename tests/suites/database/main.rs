@@ -19,4 +19,7 @@ macro_rules! through_both_forms {
     )*};
 }
 
+mod command_line;
 mod port;
+mod project;
+mod runs;

@@ -36,7 +36,10 @@ impl Shop {
         let database = supabase.database(form);
         let report = database.apply(&Release::of(&Tree::default(), &tree)).await.unwrap();
         assert_eq!(report.card, None, "the scaffold's own migrations pass the guard and the audit");
-        supabase.sql(&format!("{}; insert into products (slug, name) values ('mug', 'Mug')", orders(3))).await;
+        supabase
+            .sql
+            .value(&format!("{}; insert into products (slug, name) values ('mug', 'Mug')", orders(3)))
+            .await;
         Self { supabase, database, tree }
     }
 
@@ -63,8 +66,13 @@ impl Shop {
 
     /// The card's reasons, and its rows as "table count".
     async fn held(&self, sql: &str) -> (String, Vec<String>) {
-        let Some(Card::Approval { reasons, rows, .. }) = self.rehearse(sql).await.unwrap().card else { panic!("not held: {sql}") };
-        (reasons.join("\n"), rows.iter().map(|RowsAtStake { table, count }| format!("{table} {count}")).collect())
+        let Some(Card::Approval { reasons, rows, .. }) = self.rehearse(sql).await.unwrap().card else {
+            panic!("not held: {sql}")
+        };
+        (
+            reasons.join("\n"),
+            rows.iter().map(|RowsAtStake { table, count }| format!("{table} {count}")).collect(),
+        )
     }
 }
 
@@ -82,15 +90,45 @@ async fn a_rehearsal_finds_what_would_break_the_shop(form: Form) {
         )
     };
     let broken = [
-        ("42P17", format!("{STAFF} grant select on staff to authenticated; create policy p on staff for select to authenticated using ({own_table})")),
-        ("42P17", format!("{STAFF} grant select, delete on staff to authenticated; create policy a on staff for select using (user_id = (select auth.uid())); create policy b on staff for delete using ({own_table})")),
-        ("54001", format!("{STAFF} create function is_staff() returns boolean language plpgsql as $$ begin return {own_table}; end $$; grant select on staff to authenticated; create policy p on staff to authenticated using (is_staff())")),
-        ("42501, permission denied. Add `grant select on public.staff to anon;`", format!("{STAFF} create policy p on staff for select to anon using (true)")),
-        ("grant usage on sequence staff_id_seq to authenticated", format!("{STAFF} grant insert on staff to authenticated")),
-        ("permission denied for function is_admin", "create policy p on categories using (is_admin())".into()),
+        (
+            "42P17",
+            format!(
+                "{STAFF} grant select on staff to authenticated; create policy p on staff for select to authenticated using ({own_table})"
+            ),
+        ),
+        (
+            "42P17",
+            format!(
+                "{STAFF} grant select, delete on staff to authenticated; create policy a on staff for select using (user_id = (select auth.uid())); create policy b on staff for delete using ({own_table})"
+            ),
+        ),
+        (
+            "54001",
+            format!(
+                "{STAFF} create function is_staff() returns boolean language plpgsql as $$ begin return {own_table}; end $$; grant select on staff to authenticated; create policy p on staff to authenticated using (is_staff())"
+            ),
+        ),
+        (
+            "42501, permission denied. Add `grant select on public.staff to anon;`",
+            format!("{STAFF} create policy p on staff for select to anon using (true)"),
+        ),
+        (
+            "grant usage on sequence staff_id_seq to authenticated",
+            format!("{STAFF} grant insert on staff to authenticated"),
+        ),
+        (
+            "permission denied for function is_admin",
+            "create policy p on categories using (is_admin())".into(),
+        ),
         ("public.notes has no row level security", "create table notes (body text)".into()),
-        ("Signing up fails: null value in column \"nickname\"", sign_up("security definer", "insert into public.profiles (id) values (new.id)")),
-        ("Signing up fails: relation \"profiles\" does not exist", sign_up("security definer", "insert into profiles values (new.id, '')")),
+        (
+            "Signing up fails: null value in column \"nickname\"",
+            sign_up("security definer", "insert into public.profiles (id) values (new.id)"),
+        ),
+        (
+            "Signing up fails: relation \"profiles\" does not exist",
+            sign_up("security definer", "insert into profiles values (new.id, '')"),
+        ),
         ("security definer (42501)", sign_up("", "insert into public.profiles values (new.id, '')")),
         ("SQL refused: `commit`", "create table notes (); commit; select 1".into()),
     ];
@@ -125,14 +163,23 @@ async fn what_loses_or_exposes_rows_is_held(form: Form) {
     assert_eq!(shop.held("alter table orders alter column name type varchar(9)").await.1, ["orders 3"]);
     assert!(shop.held("select release_order(id, false) from orders").await.1.contains(&"orders 3".into()));
 
-    let open = |table: &str| format!("grant select on {table} to anon; create policy open on {table} for select to anon using (true)");
+    let open = |table: &str| {
+        format!(
+            "grant select on {table} to anon; create policy open on {table} for select to anon using (true)"
+        )
+    };
     assert!(shop.held(&open("orders")).await.0.contains("customers' data in orders"));
     assert_eq!(shop.rehearse(&open("products")).await.unwrap().card, None);
 
     // Reading these shows nothing amiss. Running them does.
-    let everyone_is_admin = "create or replace function is_admin() returns boolean language sql as 'select true'";
+    let everyone_is_admin =
+        "create or replace function is_admin() returns boolean language sql as 'select true'";
     let reasons = shop.held(everyone_is_admin).await.0;
-    assert!(reasons.contains("read the customers' data in orders") && reasons.contains("change the rows of products"), "{reasons}");
+    assert!(
+        reasons.contains("read the customers' data in orders")
+            && reasons.contains("change the rows of products"),
+        "{reasons}"
+    );
     let trap = |table: &str| {
         format!(
             "create or replace function tidy() returns trigger language plpgsql as $$ begin delete from {table}; return new; end $$;
@@ -140,34 +187,39 @@ async fn what_loses_or_exposes_rows_is_held(form: Form) {
         )
     };
     let insert = "insert into categories (slug, name) values ('a', 'A')";
-    shop.supabase.sql(&trap("order_items")).await;
+    shop.supabase.sql.value(&trap("order_items")).await;
     assert_eq!(shop.held(insert).await.1, ["order_items 6"]);
     assert!(shop.apply(insert, None).await.is_some());
-    shop.supabase.sql(&format!("{}; insert into auth.users (id) values (gen_random_uuid())", trap("auth.users"))).await;
+    shop.supabase
+        .sql
+        .value(&format!("{}; insert into auth.users (id) values (gen_random_uuid())", trap("auth.users")))
+        .await;
     assert_eq!(shop.fault(insert).await.code, "sql_refused");
 
-    assert_eq!(shop.supabase.sql("select count(*) from order_items").await, "6");
+    assert_eq!(shop.supabase.sql.value("select count(*) from order_items").await, "6");
 }
 
 async fn an_approval_is_for_that_sql_and_those_rows(form: Form) {
     let shop = Shop::open(form).await;
     let sql = "delete from orders where number > 1";
     let approve = |card| match card {
-        Some(Card::Approval { sql, reasons, rows, .. }) => Approval { sql: Vec::from_iter(sql), reasons, rows },
+        Some(Card::Approval { sql, reasons, rows, .. }) => {
+            Approval { sql: Vec::from_iter(sql), reasons, rows }
+        }
         other => panic!("no approval is asked for: {other:?}"),
     };
     let of_two = approve(shop.apply(sql, None).await);
     assert!(shop.apply("delete from orders where number > 2", Some(&of_two)).await.is_some());
 
-    shop.supabase.sql(&orders(1)).await;
+    shop.supabase.sql.value(&orders(1)).await;
     let of_three = approve(shop.apply(sql, Some(&of_two)).await);
     assert_eq!(of_three.rows[1], RowsAtStake { table: "orders".into(), count: 3 });
-    assert_eq!(shop.supabase.sql("select count(*) from orders").await, "4");
+    assert_eq!(shop.supabase.sql.value("select count(*) from orders").await, "4");
 
     assert_eq!(shop.apply(sql, Some(&of_three)).await, None);
-    assert_eq!(shop.supabase.sql("select count(*) from orders").await, "1");
+    assert_eq!(shop.supabase.sql.value("select count(*) from orders").await, "1");
     let saved = "select string_agg(content ->> 'number', ' ' order by content ->> 'number') from shopwright.saved_rows where table_name = 'orders'";
-    assert_eq!(shop.supabase.sql(saved).await, "2 3 4");
+    assert_eq!(shop.supabase.sql.value(saved).await, "2 3 4");
 }
 
 async fn a_change_set_is_applied_whole_and_once(form: Form) {
@@ -176,11 +228,12 @@ async fn a_change_set_is_applied_whole_and_once(form: Form) {
         "create table visits (note text); alter table visits enable row level security; set search_path = ''",
         "insert into visits values ('it''s $$ \\ ✓')",
     ]);
-    let action = |sql: &str| StoreAction { summary: "Count a visit".into(), sql: sql.into(), needs_approval: false };
+    let action =
+        |sql: &str| StoreAction { summary: "Count a visit".into(), sql: sql.into(), needs_approval: false };
     let release = |actions| Release { actions, run: "run", ..Release::of(&shop.tree, &after) };
     let failing = [action("do $$ begin raise sqlstate 'SW001' using message = 'No such product'; end $$")];
     assert_eq!(shop.database.apply(&release(&failing)).await.unwrap_err().message, "No such product");
-    assert_eq!(shop.supabase.sql("select to_regclass('visits')").await, "");
+    assert_eq!(shop.supabase.sql.value("select to_regclass('visits')").await, "");
 
     let sound = [action("insert into visits values ('action')")];
     let release = release(&sound);
@@ -189,8 +242,12 @@ async fn a_change_set_is_applied_whole_and_once(form: Form) {
     }
     let visits: Vec<Value> = shop.database.query("select note from visits order by 1;").await.unwrap();
     assert_eq!(visits, [json!({"note": "action"}), json!({"note": "it's $$ \\ ✓"})]);
-    assert!(shop.database.query::<Value>("select create_admin_link()").await.is_err(), "a query cannot write");
+    assert!(
+        shop.database.query::<Value>("select create_admin_link()").await.is_err(),
+        "a query cannot write"
+    );
 
-    let lost: Vec<_> = shop.database.history(&shop.tree).await.unwrap().missing_from_the_repository().collect();
+    let lost: Vec<_> =
+        shop.database.history(&shop.tree).await.unwrap().missing_from_the_repository().collect();
     assert_eq!(lost, Migration::all_in(&after).filter(|it| it.name == "change").collect::<Vec<_>>());
 }

@@ -42,25 +42,35 @@ impl Backup {
     pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
         let backup = options.with_client(async |client| self.save(client).await).await?;
         let (rows, images) = (backup.row_count(), backup.images.len());
-        let words = format!("Saved {rows} rows and {} in {}", text::count(images, "image"), self.folder.display());
+        let words =
+            format!("Saved {rows} rows and {} in {}", text::count(images, "image"), self.folder.display());
         options.output().data(&json!({"folder": self.folder, "rows": rows, "images": images}), words);
         Ok(ExitCode::SUCCESS)
     }
 
     async fn save(&self, client: &Client) -> Result<database::Backup> {
-        let backup: database::Backup = client.get(&["projects", &self.target.project, "database", "backup"]).await?;
+        let backup: database::Backup =
+            client.get(&["projects", &self.target.project, "database", "backup"]).await?;
         // It holds customers' data.
-        DirBuilder::new().mode(0o700).create(&self.folder).map_err(|cause| unusable(&self.folder, &cause, "Name a folder that does not exist yet."))?;
+        DirBuilder::new()
+            .mode(0o700)
+            .create(&self.folder)
+            .map_err(|cause| unusable(&self.folder, &cause, "Name a folder that does not exist yet."))?;
         let web = reqwest::Client::new();
         for (index, image) in backup.images.iter().enumerate() {
             let mut url = Url::parse(&backup.images_url).context("reading the images' address")?;
-            url.path_segments_mut().ok().context("the images' address has no path")?.pop_if_empty().extend(image.name.split('/'));
+            url.path_segments_mut()
+                .ok()
+                .context("the images' address has no path")?
+                .pop_if_empty()
+                .extend(image.name.split('/'));
             let download = async { web.get(url).send().await?.error_for_status()?.bytes().await };
             let content = download.await.context(format_args!("downloading {}", image.name))?;
             fs::write(image_file(&self.folder, index, image), content).context("saving an image")?;
         }
         // Last, so that a folder with this file in it is a whole backup.
-        fs::write(self.folder.join(ROWS), serde_json::to_vec(&backup).context("writing the rows")?).context("saving the rows")?;
+        fs::write(self.folder.join(ROWS), serde_json::to_vec(&backup).context("writing the rows")?)
+            .context("saving the rows")?;
         Ok(backup)
     }
 }
@@ -70,21 +80,31 @@ impl Restore {
         let restored = options.with_client(async |client| self.load(client).await).await?;
         let mut words = format!("Restored {} rows.", restored["rows"]);
         if restored["left_out"] != 0 {
-            words += &format!(" Left out {}, of accounts that this database lacks: make admins again.", restored["left_out"]);
+            words += &format!(
+                " Left out {}, of accounts that this database lacks: make admins again.",
+                restored["left_out"]
+            );
         }
         options.output().data(&restored, words);
         Ok(ExitCode::SUCCESS)
     }
 
     async fn load(&self, client: &Client) -> Result<Value> {
-        let not_a_backup = |path: &Path, cause| unusable(path, &cause, "Name a folder that `shopwright backup` made.");
+        let not_a_backup =
+            |path: &Path, cause| unusable(path, &cause, "Name a folder that `shopwright backup` made.");
         let read = |path: &Path| fs::read(path).map_err(|cause| not_a_backup(path, cause));
         let rows = self.folder.join(ROWS);
-        let backup: database::Backup = serde_json::from_slice(&read(&rows)?).map_err(|cause| not_a_backup(&rows, cause.into()))?;
+        let backup: database::Backup =
+            serde_json::from_slice(&read(&rows)?).map_err(|cause| not_a_backup(&rows, cause.into()))?;
         let path = ["projects", &self.target.project, "database", "backup", "images"];
         for (index, image) in backup.images.iter().enumerate() {
             let base64 = BASE64_STANDARD.encode(read(&image_file(&self.folder, index, image))?);
-            client.post::<Value>(&path, &json!({"name": image.name, "media_type": image.media_type, "base64": base64})).await?;
+            client
+                .post::<Value>(
+                    &path,
+                    &json!({"name": image.name, "media_type": image.media_type, "base64": base64}),
+                )
+                .await?;
         }
         client.fetch(client.request(Method::PUT, &path[..4]).json(&backup)).await
     }

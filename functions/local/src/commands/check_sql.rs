@@ -18,7 +18,11 @@ pub(crate) struct CheckSql {
 
 impl CheckSql {
     pub(super) fn run(self, options: &Options) -> Result<ExitCode> {
-        let read = if self.file.as_os_str() == "-" { io::read_to_string(io::stdin()) } else { fs::read_to_string(&self.file) };
+        let read = if self.file.as_os_str() == "-" {
+            io::read_to_string(io::stdin())
+        } else {
+            fs::read_to_string(&self.file)
+        };
         let judgement = sql::judge(&read.map_err(|cause| {
             Error::invalid(WRONG_CALL, format_args!("Could not read {}: {cause}", self.file.display()))
                 .hint("Name a file of SQL, saved as UTF-8.")

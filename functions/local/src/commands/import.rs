@@ -42,7 +42,10 @@ impl Import {
                 .hint("Give the path of a CSV or xlsx file.")
         };
         // One byte over the limit is enough for the server to refuse it.
-        let mut file = std::io::Read::take(std::fs::File::open(&self.file).map_err(unreadable)?, MAX_FILE_BYTES as u64 + 1);
+        let mut file = std::io::Read::take(
+            std::fs::File::open(&self.file).map_err(unreadable)?,
+            MAX_FILE_BYTES as u64 + 1,
+        );
         let mut bytes = Vec::new();
         std::io::copy(&mut file, &mut bytes).map_err(unreadable)?;
         Ok(bytes)
@@ -58,7 +61,8 @@ impl Import {
             request.body(file)
         };
         let mut read: Value = client.fetch(request).await?;
-        let problems: Vec<Problem> = serde_json::from_value(read["problems"].clone()).context("reading the answer")?;
+        let problems: Vec<Problem> =
+            serde_json::from_value(read["problems"].clone()).context("reading the answer")?;
 
         let Some(run) = read["run"].as_str() else {
             show_findings(&problems, &read, options);

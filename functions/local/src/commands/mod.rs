@@ -2,10 +2,13 @@
 
 mod account;
 mod admin;
+mod backup;
 mod chat;
 mod check;
+mod check_sql;
 mod connect;
 mod doctor;
+mod import;
 mod new;
 mod project;
 mod projects;
@@ -29,7 +32,11 @@ pub(crate) enum Command {
     Admin(admin::Admin),
     Chat(chat::Chat),
     Tool(tool::Tool),
+    Import(import::Import),
+    Backup(backup::Backup),
+    Restore(backup::Restore),
     Check(check::Check),
+    CheckSql(check_sql::CheckSql),
     Doctor(doctor::Doctor),
 }
 
@@ -51,7 +58,11 @@ impl Command {
             Self::Admin(command) => command.run(options).await,
             Self::Chat(command) => command.run(options).await,
             Self::Tool(command) => command.run(options).await,
+            Self::Import(command) => command.run(options).await,
+            Self::Backup(command) => command.run(options).await,
+            Self::Restore(command) => command.run(options).await,
             Self::Check(command) => command.run(options).await,
+            Self::CheckSql(command) => command.run(options),
             Self::Doctor(command) => command.run(options).await,
         }
     }

@@ -124,7 +124,7 @@ async fn admit(
 
     let waiting = cards::awaiting_answer(app, &project.id, &memory, message.accepts.as_deref()).await?;
     let route = route::choose(app, &admission, message, &memory, waiting.is_some(), &head.base).await?;
-    let has_images = !attached.is_empty() || memory.summary.has_images;
+    let has_images = attached.iter().any(|file| file.image.is_some()) || memory.summary.has_images;
     let model =
         if has_images { app.models()?.for_images(route.tier) } else { app.models()?.for_tier(route.tier) };
     let model = ModelTerms { id: model.id.clone(), price: model.price, max_output: model.max_output };
@@ -137,7 +137,7 @@ async fn admit(
     let mut images = Vec::new();
     for attachment in attached {
         text = format!("{text}\n\n{}", attachment.mention);
-        images.push(attachment.image);
+        images.extend(attachment.image);
     }
     let remark = admission.task.remark().map(String::from);
     admission.task = Task::Message { text: text.trim_start_matches('\n').into(), images, model, remark };

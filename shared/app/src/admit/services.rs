@@ -6,6 +6,7 @@ use shopwright_storage::Expect;
 
 use crate::{
     App,
+    database::ProjectDatabase,
     records::{line, project::Project},
     repository,
 };
@@ -19,7 +20,8 @@ pub(super) struct Head {
 
 /// The error names the service and how to mend it.
 pub(super) async fn check(app: &App, project: &Project) -> Result<Head> {
-    repository(app, project).await
+    let database = async { ProjectDatabase::of(app, &project.id).await?.check().await };
+    Ok(tokio::try_join!(repository(app, project), database)?.0)
 }
 
 async fn repository(app: &App, project: &Project) -> Result<Head> {

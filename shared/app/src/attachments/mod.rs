@@ -1,4 +1,4 @@
-//! Images that come with a message: inline as data URLs, or uploaded beforehand.
+//! Images and spreadsheets that come with a message: inline as data URLs, or uploaded beforehand.
 
 mod scale;
 pub(crate) mod upload;
@@ -22,8 +22,17 @@ pub(crate) struct Attachment {
     pub(crate) name: Option<String>,
 }
 
+impl Attachment {
+    fn is_spreadsheet(&self) -> bool {
+        let name = self.name.as_deref().unwrap_or_default().to_lowercase();
+        self.url.starts_with("data:text/csv")
+            || [".csv", ".tsv", ".xlsx"].iter().any(|end| name.ends_with(end))
+    }
+}
+
 pub(crate) struct Prepared {
-    pub(crate) image: Image,
+    /// A model never sees a spreadsheet: it only names it to the importer.
+    pub(crate) image: Option<Image>,
     /// Markdown that names the original, so that this run or a later one can put it on the site.
     pub(crate) mention: String,
 }
@@ -46,15 +55,15 @@ pub(crate) async fn prepare(app: &App, project: &str, attachments: &[Attachment]
             None => original(app, project, &attachment.url).await?,
         };
         check_size(app, &name, bytes.len() as u64)?;
-        let label = name.clone();
-        let image = tokio::task::spawn_blocking(move || scale::for_model(&label, &bytes))
-            .await
-            .context("scaling an image")??;
+        let (label, is_image) = (name.clone(), !attachment.is_spreadsheet());
+        let scaling = move || is_image.then(|| scale::for_model(&label, &bytes)).transpose();
+        let image = tokio::task::spawn_blocking(scaling).await.context("scaling an image")??;
         let url = match inline {
             Some(bytes) => keep(app, project, bytes).await?,
             None => attachment.url.clone(),
         };
-        prepared.push(Prepared { image, mention: format!("![{name}]({url})") });
+        prepared
+            .push(Prepared { image, mention: format!("{}[{name}]({url})", if is_image { "!" } else { "" }) });
     }
     Ok(prepared)
 }
@@ -75,7 +84,7 @@ pub(crate) async fn original(app: &App, project: &str, url: &str) -> Result<Byte
     })
 }
 
-async fn keep(app: &App, project: &str, bytes: Bytes) -> Result<String> {
+pub(crate) async fn keep(app: &App, project: &str, bytes: Bytes) -> Result<String> {
     let id = hex::encode(&Sha256::digest(&bytes)[..ID_DIGITS / 2]);
     app.storage.blobs.put(&blob_name(project, &id), bytes).await?;
     Ok(format!("{SCHEME}{id}"))

@@ -9,9 +9,8 @@ use utoipa::ToSchema;
 use super::{
     ProjectDatabase,
     connection::{Connection, Route},
-    head_files,
 };
-use crate::{App, records::project::Project};
+use crate::{App, records::project::Project, repository::head_files};
 
 /// Either `project` and `token`, for supabase.com, or `database_url`, `api_url` and both keys.
 #[derive(Deserialize, ToSchema)]
@@ -71,7 +70,8 @@ async fn move_out(old: &ProjectDatabase<'_>, head: &Tree, database: &Database, a
     let old_api = old.api().await?;
     let backup = old.sql(head).await?.back_up(&old_api, Scope::WithoutCustomers).await?;
     for batch in backup.images.chunks(12) {
-        api.upload(&futures::future::try_join_all(batch.iter().map(|image| old_api.download(image))).await?).await?;
+        api.upload(&futures::future::try_join_all(batch.iter().map(|image| old_api.download(image))).await?)
+            .await?;
     }
     database.move_in(head, api, &backup).await?;
     Ok(Moved { rows: backup.row_count(), images: backup.images.len() })
@@ -80,7 +80,8 @@ async fn move_out(old: &ProjectDatabase<'_>, head: &Tree, database: &Database, a
 impl Credentials {
     async fn resolve(self, app: &App, owner: &str) -> Result<(Route, Api)> {
         let trimmed = |secret: SecretString| secret.expose_secret().trim().to_owned();
-        let api_url = self.api_url.map(|url| url.trim().trim_end_matches('/').trim_end_matches("/rest/v1").to_owned());
+        let api_url =
+            self.api_url.map(|url| url.trim().trim_end_matches('/').trim_end_matches("/rest/v1").to_owned());
         let route = match (self.project, self.token, self.database_url) {
             (Some(project), Some(token), None) => {
                 let api = self.management_url.unwrap_or_else(|| Management::API.into());
@@ -103,7 +104,9 @@ impl Credentials {
             _ => return Err(incomplete()),
         };
         // It is built into the site, where anyone can read it.
-        if !shopwright_checks::secrets::find(&api.publishable_key).is_empty() || api.publishable_key == api.secret_key.expose_secret() {
+        if !shopwright_checks::secrets::find(&api.publishable_key).is_empty()
+            || api.publishable_key == api.secret_key.expose_secret()
+        {
             return Err(Error::invalid("bad_api_key", "The publishable key is a secret one.")
                 .hint("Give the key that starts with sb_publishable_, or the anon key."));
         }

@@ -14,13 +14,13 @@ use crate::{
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Connection {
     /// Who connected it, which decides the addresses that it may have.
-owner: String,
-route: Route,
- url: String,
+    owner: String,
+    route: Route,
+    url: String,
     publishable_key: String,
     secret_key: String,
-/// What the addresses of images started with, before they moved here from the embedded database.
-pub(crate) former_images: Option<String>,
+    /// What the addresses of images started with, before they moved here from the embedded database.
+    pub(crate) former_images: Option<String>,
 }
 
 /// How SQL gets there.
@@ -42,7 +42,9 @@ impl Route {
 
     pub(crate) fn database(&self) -> Result<Database> {
         Ok(match self {
-            Self::Management { api, project, token } => Database::Supabase(Management::new(api, project, token.as_str().into())?),
+            Self::Management { api, project, token } => {
+                Database::Supabase(Management::new(api, project, token.as_str().into())?)
+            }
             Self::Postgres { url } => Database::Postgres(url.as_str().into()),
         })
     }
@@ -50,7 +52,14 @@ impl Route {
 
 impl Connection {
     pub(crate) fn new(owner: &str, route: Route, Api { url, publishable_key, secret_key }: Api) -> Self {
-        Self { owner: owner.into(), route, url, publishable_key, secret_key: secret_key.expose_secret().into(), former_images: None }
+        Self {
+            owner: owner.into(),
+            route,
+            url,
+            publishable_key,
+            secret_key: secret_key.expose_secret().into(),
+            former_images: None,
+        }
     }
 
     pub(crate) async fn database(&self, app: &App) -> Result<Database> {
@@ -71,7 +80,8 @@ impl Connection {
     }
 
     pub(crate) async fn save(&self, app: &App, project: &str) -> Result<()> {
-        let plain = SecretString::from(serde_json::to_string(self).context("writing the database's connection")?);
+        let plain =
+            SecretString::from(serde_json::to_string(self).context("writing the database's connection")?);
         let sealed = app.storage.vault.seal(&context(project), &plain).await?;
         commit(app.store(), vec![Write::put(key(project), &sealed)]).await.map(drop)
     }

@@ -10,13 +10,13 @@ use shopwright_protocol::{Error, Result, Tree};
 use shopwright_services::database::{Api, Database};
 
 use self::connection::Connection;
-use crate::{App, records::{patiently, project::Project}, repository::{self, Repository}};
+use crate::App;
 
 /// Finding it starts nothing. Using the embedded one starts it.
 pub(crate) struct ProjectDatabase<'a> {
     app: &'a App,
-project: &'a str,
- place: Place<'a>,
+    project: &'a str,
+    place: Place<'a>,
 }
 
 enum Place<'a> {
@@ -68,10 +68,13 @@ impl<'a> ProjectDatabase<'a> {
         Ok(database)
     }
 
-    async fn as_it_is(&self) -> Result<Database> {
+    /// Without giving a new one the migrations first.
+    pub(crate) async fn as_it_is(&self) -> Result<Database> {
         match &self.place {
             Place::Connected(connection) => connection.database(self.app).await,
-            Place::Embedded(embedded) => Ok(Database::Postgres(embedded.postgres_url(self.project).await?.into())),
+            Place::Embedded(embedded) => {
+                Ok(Database::Postgres(embedded.postgres_url(self.project).await?.into()))
+            }
             Place::Nowhere => Err(not_connected()),
         }
     }
@@ -81,22 +84,14 @@ impl<'a> ProjectDatabase<'a> {
             Place::Connected(connection) => Ok(connection.api()),
             Place::Embedded(embedded) => {
                 let api = embedded.api(self.project).await?;
-                Ok(Api { url: api.url(), publishable_key: api.publishable_key, secret_key: api.secret_key.into() })
+                Ok(Api {
+                    url: api.url(),
+                    publishable_key: api.publishable_key,
+                    secret_key: api.secret_key.into(),
+                })
             }
             Place::Nowhere => Err(not_connected()),
         }
-    }
-}
-
-/// The repository's files, outside any run. On AWS there is no git here: with no snapshot this gives no files,
-/// and a new database waits for the next run to set it up.
-pub(crate) async fn head_files(app: &App, project: &Project) -> Result<Tree> {
-    let remote = project.remote(app).await?;
-    let Some(commit) = patiently(|| remote.head()).await?.commit else { return Ok(Tree::default()) };
-    match repository::snapshot(app, &project.id, &commit).await? {
-        Some(tree) => Ok(tree),
-        None if app.local.is_some() => Repository::open(app, project).await?.tree(Some(&commit)).await,
-        None => Ok(Tree::default()),
     }
 }
 

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use shopwright_protocol::{ChangeSet, ErrorKind, Migration, Result, Tree};
-use shopwright_services::database::{Approval, History, Release, Report, next_version};
+use shopwright_engine::{Landing, Shipment};
+use shopwright_protocol::{ChangeSet, ErrorKind, Migration, Result, Tree, path};
+use shopwright_services::database::{Approval, History, Release, Report, TYPES_PATH, next_version};
 use shopwright_storage::{Key, unix_millis};
 
 use super::ProjectDatabase;
@@ -26,11 +27,21 @@ pub(crate) struct Change<'a> {
     pub(crate) approval: Option<&'a Approval>,
 }
 
-pub(crate) enum Applied {
-    /// The paths of the change set's migrations, all of which the database now has.
-    Done(Vec<String>),
-    Held(shopwright_protocol::Card),
-    Refused(String),
+/// What the database has of a change set, as a receipt names it.
+#[derive(Default)]
+pub(crate) struct Applied {
+    migrations: Vec<String>,
+    actions: Vec<String>,
+}
+
+impl Applied {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.migrations.is_empty() && self.actions.is_empty()
+    }
+
+    pub(crate) fn noted_in(self, landing: Landing) -> Landing {
+        Landing { migrations: self.migrations, actions: self.actions, ..landing }
+    }
 }
 
 impl Change<'_> {
@@ -41,42 +52,58 @@ impl Change<'_> {
         patiently(|| async { database.sql(self.before).await?.rehearse(&release).await }).await
     }
 
-    /// Uploads the images, then applies the migrations and actions. Each happens once, however often this runs.
-    pub(crate) async fn apply(&self) -> Result<Applied> {
-        let ChangeSet { images, actions, .. } = self.changes;
-        let migrations: Vec<_> = added(self.before, self.changes).collect();
-        let has_rows = !images.is_empty() || !actions.is_empty();
-        if !has_rows && migrations.is_empty() {
-            return Ok(Applied::Done(Vec::new()));
+    /// The scaffold's own migrations are no reason to start a database: it gets them when it is first needed.
+    pub(crate) async fn has_work(&self) -> Result<bool> {
+        if !self.changes.images.is_empty() || !self.changes.actions.is_empty() {
+            return Ok(true);
         }
-        let database = ProjectDatabase::of(self.app, self.project).await?;
+        let mut migrations = added(self.before, self.changes).peekable();
+        if migrations.peek().is_none() {
+            return Ok(false);
+        }
         let scaffold = shopwright_storefront::scaffold();
-        if !has_rows && !database.exists() && migrations.iter().all(|it| scaffold.text(&it.path()) == Some(&it.sql)) {
-            return Ok(Applied::Done(Vec::new()));
-        }
-
-        let sql = database.sql(self.before).await?;
-        if !images.is_empty() {
-            database.api().await?.upload(images).await?;
-        }
-        match sql.apply(&self.release(&self.before.with(&self.changes.files)).await?).await {
-            Ok(Report { card: Some(card), .. }) => Ok(Applied::Held(card)),
-            Ok(_) => Ok(Applied::Done(migrations.iter().map(Migration::path).collect())),
-            Err(error) if matches!(error.kind, ErrorKind::Invalid | ErrorKind::Forbidden | ErrorKind::Conflict) => {
-                Ok(Applied::Refused(error.to_string()))
-            }
-            Err(error) => Err(error),
-        }
+        Ok(migrations.any(|migration| scaffold.text(&migration.path()) != Some(&migration.sql))
+            || ProjectDatabase::of(self.app, self.project).await?.exists())
     }
 
-    /// The paths of the change set's migrations that the database has, for when the push has failed.
-    pub(crate) async fn already_applied(&self) -> Result<Vec<String>> {
-        let migrations: Vec<_> = added(self.before, self.changes).collect();
-        if migrations.is_empty() {
-            return Ok(Vec::new());
+    /// Uploads the images, then applies the migrations and actions. Each happens once, however often this runs.
+    /// If the database turns the change set back, the shipment says why.
+    pub(crate) async fn apply(&self) -> Result<Result<Applied, Shipment>> {
+        use ErrorKind::{Conflict, Forbidden, Invalid};
+
+        if !self.has_work().await? {
+            return Ok(Ok(Applied::default()));
         }
-        let history = history(self.app, self.project, self.before).await?;
-        Ok(migrations.iter().filter(|migration| history.has(migration)).map(Migration::path).collect())
+        let database = ProjectDatabase::of(self.app, self.project).await?;
+        let sql = database.sql(self.before).await?;
+        if !self.changes.images.is_empty() {
+            database.api().await?.upload(&self.changes.images).await?;
+        }
+        Ok(match sql.apply(&self.release(&self.before.with(&self.changes.files)).await?).await {
+            Ok(Report { card: None, .. }) => Ok(self.whole()),
+            Ok(Report { card: Some(card), .. }) => Err(Shipment::Held(card)),
+            Err(error) if matches!(error.kind, Invalid | Forbidden | Conflict) => {
+                Err(Shipment::Refused(vec![error.to_string()]))
+            }
+            Err(error) => return Err(error),
+        })
+    }
+
+    /// All of it or nothing, as the database itself remembers.
+    pub(crate) async fn applied_so_far(&self) -> Result<Applied> {
+        let database = ProjectDatabase::of(self.app, self.project).await?;
+        let is_applied = database.exists()
+            && self.has_work().await?
+            && database.as_it_is().await?.has_applied(self.run).await?;
+        Ok(if is_applied { self.whole() } else { Applied::default() })
+    }
+
+    fn whole(&self) -> Applied {
+        let file_name = |migration: Migration| path::file_name(&migration.path()).to_owned();
+        Applied {
+            migrations: added(self.before, self.changes).map(file_name).collect(),
+            actions: self.changes.actions.iter().map(|action| action.summary.clone()).collect(),
+        }
     }
 
     async fn release<'a>(&'a self, after: &'a Tree) -> Result<Release<'a>> {
@@ -90,8 +117,7 @@ fn added<'a>(before: &'a Tree, changes: &'a ChangeSet) -> impl Iterator<Item = M
     new.filter_map(|(path, content)| Migration::from_file(path, content.as_ref()?.text()?))
 }
 
-async fn history(app: &App, project: &str, tree: &Tree) -> Result<History> {
-    let database = ProjectDatabase::of(app, project).await?;
+async fn history(database: &ProjectDatabase<'_>, tree: &Tree) -> Result<History> {
     if !database.exists() {
         return Ok(History::default());
     }
@@ -102,7 +128,7 @@ async fn history(app: &App, project: &str, tree: &Tree) -> Result<History> {
 pub(crate) async fn take_version(app: &App, project: &str, tree: &Tree) -> Result<String> {
     let key = Key::new(partition(project), "rate#migrations");
     rate::take(app.store(), &key, &[MIGRATIONS], "migrations", unix_millis()).await?;
-    Ok(version_after(&history(app, project, tree).await?, tree))
+    Ok(version_after(&history(&ProjectDatabase::of(app, project).await?, tree).await?, tree))
 }
 
 fn version_after(history: &History, tree: &Tree) -> String {
@@ -116,9 +142,16 @@ pub(crate) async fn reconcile(app: &App, project: &str, head: &Tree, draft: &mut
     if head.is_empty() {
         return Ok(());
     }
-    let history = history(app, project, head).await?;
+    let database = ProjectDatabase::of(app, project).await?;
+    let history = history(&database, head).await?;
     for migration in history.missing_from_the_repository() {
         draft.files.insert(migration.path(), Some(migration.sql.as_str().into()));
+        if head.contains(TYPES_PATH) && !draft.files.contains_key(TYPES_PATH) {
+            let types = database.as_it_is().await?.schema().await?.typescript();
+            draft.files.extend(
+                (head.text(TYPES_PATH) != Some(&types)).then(|| (TYPES_PATH.into(), Some(types.into()))),
+            );
+        }
     }
     let waiting: Vec<_> = added(head, draft).filter(|migration| !history.has(migration)).collect();
     if waiting.first().is_some_and(|first| history.versions().any(|applied| *applied >= *first.version)) {
@@ -128,14 +161,16 @@ pub(crate) async fn reconcile(app: &App, project: &str, head: &Tree, draft: &mut
             draft.files.insert(migration.path(), content);
         }
     }
-        readdress_images(&ProjectDatabase::of(app, project).await?, head, draft).await
+    readdress_images(&database, head, draft).await
 }
 
 /// Code that names an image in the embedded database would show nothing once it is deployed.
 async fn readdress_images(database: &ProjectDatabase<'_>, head: &Tree, draft: &mut ChangeSet) -> Result<()> {
     let Some(former) = database.former_images() else { return Ok(()) };
     let current = database.api().await?.image_url("");
-    for (path, file) in head.with(&draft.files).iter().filter(|(path, _)| !path.starts_with(Migration::FOLDER)) {
+    for (path, file) in
+        head.with(&draft.files).iter().filter(|(path, _)| !path.starts_with(Migration::FOLDER))
+    {
         if let Some(text) = file.text().filter(|text| text.contains(former)) {
             draft.files.insert(path.into(), Some(text.replace(former, &current).into()));
         }

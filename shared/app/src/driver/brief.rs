@@ -11,6 +11,8 @@ use super::{
 use crate::{
     App,
     app::new_id,
+    catalog,
+    database::release,
     jobs::{Ticket, sync::Snapshot},
     records::{
         journal::Journal,
@@ -52,20 +54,28 @@ async fn gather(app: &App, admission: &Admission, base: Option<Base>) -> Result<
             None => repository::head(app, &Project::load(app, &admission.project).await?).await?,
         };
         let tree = files_at(app, admission, &base).await?;
-        let draft = carried_draft(app, admission, &base, &tree).await?;
+        let mut draft = carried_draft(app, admission, &base, &tree).await?;
+        if admission.mode.writes() {
+            release::reconcile(app, &admission.project, &tree, &mut draft).await?;
+        }
         Ok((base, tree, draft))
     };
     let memory = async {
         let Some(thread) = Thread::of(admission)? else { return Ok(Default::default()) };
         tokio::try_join!(thread.history(app.store()), thread.seen(app.store()))
     };
-    let ((base, tree, draft), (history, seen), context) =
-        tokio::try_join!(code, memory, context::gather(app, admission))?;
+    let inventory = async {
+        Ok(if admission.model().is_some() { catalog::inventory(app, &admission.project).await } else { None })
+    };
+    let ((base, tree, draft), (history, seen), mut context, inventory) =
+        tokio::try_join!(code, memory, context::gather(app, admission), inventory)?;
 
     let mut brief = Brief { base, history, seen, draft, ..Brief::default() };
     if admission.model().is_some() {
         brief.tools = shopwright_tools::specs(admission.mode);
-        brief.system = prompt::system(admission.mode, &brief.tools, &context, &tree.with(&brief.draft.files));
+        let tree = tree.with(&brief.draft.files);
+        context.store_info = catalog::store_info(&tree, inventory.as_ref());
+        brief.system = prompt::system(admission.mode, &brief.tools, &context, &tree);
     }
     Ok(brief)
 }

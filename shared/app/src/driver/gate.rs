@@ -5,6 +5,7 @@ use shopwright_protocol::{ChangeSet, Check, CheckName, Result};
 
 use super::{Driver, Interruption, Stepped, scribe::Yields};
 use crate::{
+    database::approval,
     jobs::{Job, Ticket, ship::Ship, verify::Verify},
     records::signals::Signals,
 };
@@ -41,6 +42,7 @@ impl Driver {
             message: commit_message(admission, draft),
             unix_time: (admission.at / 1000) as i64,
             may_replay,
+            approval: approval::held_by(&self.app, admission).await?,
         };
         Ok(Entry::Shipped(self.wait_for(&Ticket::new(admission, &ship)?).await?))
     }
@@ -62,8 +64,13 @@ fn commit_message(admission: &Admission, draft: &ChangeSet) -> String {
         (Task::Tool(_), [only]) => format!("Change {only}"),
         (Task::Tool(call), _) => format!("Run {}", call.name),
     };
-    let words: Vec<&str> =
-        request.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
+    let words: Vec<&str> = request
+        .trim()
+        .split("\n\n")
+        .take(1)
+        .flat_map(|paragraph| paragraph.split(|c: char| c.is_whitespace() || c.is_control()))
+        .filter(|w| !w.is_empty())
+        .collect();
     let mut subject = words.join(" ");
     if subject.chars().count() > SUBJECT_CHARACTERS {
         subject = subject.chars().take(SUBJECT_CHARACTERS - 1).chain(['…']).collect();

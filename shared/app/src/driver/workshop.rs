@@ -1,8 +1,13 @@
 //! Running a turn's tools, and what they can reach outside the draft.
 
 use async_trait::async_trait;
+use bytes::Bytes;
 use shopwright_engine::{Entry, Outcome, State};
-use shopwright_protocol::{ChangeSet, Check, FileChanges, Result, ToolCall};
+use shopwright_protocol::{ChangeSet, Check, FileChanges, Result, ToolCall, Tree};
+use shopwright_services::{
+    database::{Api, Database, Report},
+    fetch::Fetcher,
+};
 use shopwright_tools::{Workbench, Workshop, run_calls};
 
 use super::{
@@ -12,7 +17,11 @@ use super::{
     scribe::{Voice, Yields},
 };
 use crate::{
-    App,
+    App, attachments,
+    database::{
+        ProjectDatabase, approval,
+        release::{self, Change},
+    },
     jobs::{Ticket, install::Install},
     records::preferences,
 };
@@ -22,6 +31,7 @@ impl Driver {
         let (app, state) = (&*self.app, &self.state);
         let work = |voice| async move {
             let base = files_at(app, &state.admission, &state.base).await?;
+            let workshop = RunWorkshop { app, state, base: base.clone(), voice };
             let bench = Workbench {
                 tree: base.with(&state.draft.files),
                 base,
@@ -30,7 +40,7 @@ impl Driver {
                 mode: state.admission.mode,
                 room,
                 direct: state.admission.model().is_none(),
-                workshop: &RunWorkshop { app, state, voice },
+                workshop: &workshop,
             };
             run_calls(bench, calls).await
         };
@@ -46,7 +56,14 @@ impl Driver {
 struct RunWorkshop<'a> {
     app: &'a App,
     state: &'a State,
+    base: Tree,
     voice: Voice,
+}
+
+impl RunWorkshop<'_> {
+    fn project(&self) -> &str {
+        &self.state.admission.project
+    }
 }
 
 #[async_trait]
@@ -65,5 +82,35 @@ impl Workshop for RunWorkshop<'_> {
     async fn install(&self, files: &FileChanges, packages: Vec<String>, dev: bool) -> Result<FileChanges> {
         let install = Install { base: self.state.base.commit.clone(), files: files.clone(), packages, dev };
         Ticket::new(&self.state.admission, &install)?.result(self.app, drop).await?
+    }
+
+    async fn database(&self) -> Result<Database> {
+        ProjectDatabase::of(self.app, self.project()).await?.sql(&self.base).await
+    }
+
+    async fn storage(&self) -> Result<Api> {
+        ProjectDatabase::of(self.app, self.project()).await?.api().await
+    }
+
+    async fn rehearse(&self, changes: &ChangeSet) -> Result<Report> {
+        let (app, admission) = (self.app, &self.state.admission);
+        let approval = approval::held_by(app, admission).await?;
+        let (project, run, approval) = (self.project(), &admission.run, approval.as_ref());
+        Change { app, project, run, before: &self.base, changes, approval }.rehearse().await
+    }
+
+    async fn migration_version(&self, tree: &Tree) -> Result<String> {
+        release::take_version(self.app, self.project(), tree).await
+    }
+
+    async fn download(&self, source: &str, max_bytes: usize) -> Result<Bytes> {
+        if source.starts_with(attachments::SCHEME) {
+            return attachments::original(self.app, self.project(), source).await;
+        }
+        Ok(self.fetcher().get(source, max_bytes).await?.body)
+    }
+
+    fn fetcher(&self) -> &Fetcher {
+        &self.app.fetcher
     }
 }

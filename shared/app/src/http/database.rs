@@ -1,28 +1,27 @@
 //! A project's database: connecting it, backing it up and restoring it. All of it is the owner's alone.
 
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use shopwright_protocol::{Error, StagedImage};
 use shopwright_services::database::{Backup, Scope};
 use utoipa::ToSchema;
-use utoipa_axum::{router::UtoipaMethodRouterExt, routes};
+use utoipa_axum::routes;
 
 use super::{AppState, Response, Routes, access::OwnedProject, extract::Json};
-use crate::database::{
-    ProjectDatabase,
-    connect::{self, Connected, Credentials},
-    head_files,
+use crate::{
+    database::{
+        ProjectDatabase,
+        connect::{self, Connected, Credentials},
+    },
+    repository::head_files,
 };
 
-const MAX_BODY_BYTES: usize = 128 << 20;
-
 pub(super) fn routes() -> Routes {
-    let large = || DefaultBodyLimit::max(MAX_BODY_BYTES);
     Routes::new()
         .routes(routes!(get_database, connect_database))
-        .routes(routes!(get_backup, restore_backup).layer(large()))
-        .routes(routes!(restore_image).layer(large()))
+        .routes(routes!(get_backup, restore_backup))
+        .routes(routes!(restore_image))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -35,12 +34,18 @@ struct DatabaseView {
 #[utoipa::path(get, path = "/v1/projects/{project}/database", params(("project" = String, Path)), responses((status = OK, body = DatabaseView)))]
 async fn get_database(State(app): AppState, owned: OwnedProject) -> Response<Json<DatabaseView>> {
     let database = ProjectDatabase::of(&app, &owned.project.id).await?;
-    Ok(Json(DatabaseView { url: if database.is_connected() { Some(database.api().await?.url) } else { None } }))
+    Ok(Json(DatabaseView {
+        url: if database.is_connected() { Some(database.api().await?.url) } else { None },
+    }))
 }
 
 /// Connects Supabase. An empty one gets the migrations, and the embedded database's catalog and images.
 #[utoipa::path(put, path = "/v1/projects/{project}/database", params(("project" = String, Path)), request_body = Credentials, responses((status = OK, body = Connected)))]
-async fn connect_database(State(app): AppState, owned: OwnedProject, Json(credentials): Json<Credentials>) -> Response<Json<Connected>> {
+async fn connect_database(
+    State(app): AppState,
+    owned: OwnedProject,
+    Json(credentials): Json<Credentials>,
+) -> Response<Json<Connected>> {
     Ok(Json(connect::connect(&app, &owned.project, credentials).await?))
 }
 
@@ -61,7 +66,11 @@ struct Restored {
 
 /// Replaces the rows of the shop's tables with those of a backup.
 #[utoipa::path(put, path = "/v1/projects/{project}/database/backup", params(("project" = String, Path)), request_body = Object, responses((status = OK, body = Restored)))]
-async fn restore_backup(State(app): AppState, owned: OwnedProject, Json(backup): Json<Backup>) -> Response<Json<Restored>> {
+async fn restore_backup(
+    State(app): AppState,
+    owned: OwnedProject,
+    Json(backup): Json<Backup>,
+) -> Response<Json<Restored>> {
     let database = ProjectDatabase::of(&app, &owned.project.id).await?;
     let sql = database.sql(&head_files(&app, &owned.project).await?).await?;
     let left_out = sql.restore(&database.api().await?, &backup).await?;
@@ -82,10 +91,15 @@ struct RestoredImage {
 
 /// Puts one image of a backup back in storage.
 #[utoipa::path(post, path = "/v1/projects/{project}/database/backup/images", params(("project" = String, Path)), request_body = BackedUpImage, responses((status = OK, body = RestoredImage)))]
-async fn restore_image(State(app): AppState, owned: OwnedProject, Json(image): Json<BackedUpImage>) -> Response<Json<RestoredImage>> {
+async fn restore_image(
+    State(app): AppState,
+    owned: OwnedProject,
+    Json(image): Json<BackedUpImage>,
+) -> Response<Json<RestoredImage>> {
     let BackedUpImage { name, media_type, base64 } = image;
     let content = BASE64_STANDARD.decode(base64).map_err(|fault| {
-        Error::invalid("bad_image", format_args!("{name} is not base64: {fault}")).hint("Encode the file's bytes.")
+        Error::invalid("bad_image", format_args!("{name} is not base64: {fault}"))
+            .hint("Encode the file's bytes.")
     })?;
     let api = ProjectDatabase::of(&app, &owned.project.id).await?.api().await?;
     let url = api.image_url(&name);

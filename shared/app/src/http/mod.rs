@@ -4,7 +4,9 @@ mod access;
 mod accounts;
 mod caller;
 mod cards;
+mod catalog;
 mod chat;
+mod database;
 mod error;
 mod extract;
 mod projects;
@@ -45,6 +47,8 @@ fn api() -> Routes {
         .merge(sharing::routes())
         .merge(chat::routes())
         .merge(tools::routes())
+        .merge(database::routes())
+        .merge(catalog::routes())
         .merge(runs::routes())
         .merge(cards::routes())
         .merge(threads::routes())

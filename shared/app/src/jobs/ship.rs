@@ -1,12 +1,22 @@
-//! Shipping a green change set: one commit, pushed only onto the head that it was verified on.
+//! Shipping a green change set: first the database, then one commit, pushed only onto the head that it was
+//! verified on.
 
 use serde::{Deserialize, Serialize};
 use shopwright_engine::{Base, Landing, Shipment};
 use shopwright_protocol::{ChangeKind, ChangeSet, ChangedFile, Error, Result, Tree};
-use shopwright_services::git::{CommitInfo, Pushed, Replay, SIDE_BRANCH_PREFIX};
+use shopwright_services::{
+    database::Approval,
+    git::{CommitInfo, Pushed, Replay, SIDE_BRANCH_PREFIX},
+};
 
 use super::{Job, JobSite};
-use crate::repository::{Repository, base_at};
+use crate::{
+    database::release::{Applied, Change},
+    repository::{Repository, base_at},
+};
+
+const DATABASE_AHEAD: &str = "The database has this change already, so it is ahead of the code. The next \
+                              change puts its migrations back in the repository.";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Ship {
@@ -16,6 +26,7 @@ pub(crate) struct Ship {
     /// Fixed, like all else in the commit, so that a second try makes the same one and can look for it.
     pub(crate) unix_time: i64,
     pub(crate) may_replay: bool,
+    pub(crate) approval: Option<Approval>,
 }
 
 impl Job for Ship {
@@ -25,7 +36,13 @@ impl Job for Ship {
     async fn run(&self, site: &JobSite<'_>) -> Result<Shipment> {
         let repository = Repository::open(site.app, &site.project).await?;
         let before = repository.tree(self.base.commit.as_deref()).await?;
-        Shipping { job: self, site, repository, before }.ship().await
+        let shipping = Shipping { job: self, site, repository, before };
+        match shipping.ship().await {
+            Err(error) if shipping.database().applied_so_far().await.is_ok_and(|it| !it.is_empty()) => {
+                Err(Error { message: format!("{} {DATABASE_AHEAD}", error.message), ..error })
+            }
+            shipped => shipped,
+        }
     }
 }
 
@@ -41,25 +58,50 @@ impl Shipping<'_> {
     async fn ship(&self) -> Result<Shipment> {
         let (base, mirror) = (&self.job.base, &self.repository.mirror);
         if self.job.changes.files.is_empty() {
-            return Ok(Shipment::Landed(Landing::default()));
+            return Ok(match self.database().apply().await? {
+                Ok(applied) => Shipment::Landed(applied.noted_in(Landing::default())),
+                Err(turned_back) => turned_back,
+            });
         }
         let commit = self.commit_on(base.commit.as_deref()).await?;
         loop {
             let head = base_at(mirror.fetch().await?);
             if head != *base {
-                let has_landed = self.descends(&head, Some(&commit)).await?;
-                return if has_landed { Ok(self.land(commit).await) } else { self.carry_over(head).await };
-            }
-            match mirror.push(&commit, &base.branch, base.commit.as_deref()).await? {
-                Pushed::Done => return Ok(self.land(commit).await),
-                Pushed::Moved => {}
-                Pushed::Refused(reason) => {
-                    return self
-                        .set_aside(base, &format!("The repository refused the push ({reason})"))
-                        .await;
+                let applied = self.database().applied_so_far().await?;
+                if self.descends(&head, Some(&commit)).await? {
+                    return Ok(self.land(commit, applied).await);
                 }
+                if applied.is_empty() {
+                    return self.carry_over(head).await;
+                }
+                // A replay could fail its checks, and would then leave the database with no code to match.
+                return self
+                    .set_aside(&head, "The repository changed just as this was shipping", applied)
+                    .await;
+            }
+            if self.database().has_work().await?
+                && let Some(reason) = mirror.would_refuse(&commit, &base.branch).await?
+            {
+                return self
+                    .set_aside(base, &refused(&reason), self.database().applied_so_far().await?)
+                    .await;
+            }
+            let applied = match self.database().apply().await? {
+                Ok(applied) => applied,
+                Err(turned_back) => return Ok(turned_back),
+            };
+            match mirror.push(&commit, &base.branch, base.commit.as_deref()).await? {
+                Pushed::Done => return Ok(self.land(commit, applied).await),
+                Pushed::Moved => {}
+                Pushed::Refused(reason) => return self.set_aside(base, &refused(&reason), applied).await,
             }
         }
+    }
+
+    fn database(&self) -> Change<'_> {
+        let JobSite { app, project, run, .. } = self.site;
+        let (changes, approval) = (&self.job.changes, self.job.approval.as_ref());
+        Change { app, project: &project.id, run, before: &self.before, changes, approval }
     }
 
     async fn commit_on(&self, parent: Option<&str>) -> Result<String> {
@@ -79,12 +121,12 @@ impl Shipping<'_> {
         }
     }
 
-    async fn land(&self, commit: String) -> Shipment {
+    async fn land(&self, commit: String, applied: Applied) -> Shipment {
         let after = self.before.with(&self.job.changes.files);
         if let Err(error) = self.repository.advance(self.job.base.commit.as_deref(), &commit, after).await {
             tracing::warn!(%error, "cannot save the new snapshot; the next run will sync");
         }
-        Shipment::Landed(self.landing(commit, self.job.base.branch.clone()))
+        Shipment::Landed(applied.noted_in(self.landing(commit, self.job.base.branch.clone())))
     }
 
     fn landing(&self, commit: String, branch: String) -> Landing {
@@ -102,20 +144,21 @@ impl Shipping<'_> {
     /// The head has moved: only this run's own difference is taken to it.
     async fn carry_over(&self, head: Base) -> Result<Shipment> {
         if !self.job.may_replay {
-            return self.set_aside(&head, "The repository kept changing while this was being checked").await;
+            let why = "The repository kept changing while this was being checked";
+            return self.set_aside(&head, why, Applied::default()).await;
         }
         let theirs = self.repository.tree(head.commit.as_deref()).await?;
         match Replay::of(&self.before, &self.before.with(&self.job.changes.files), &theirs) {
             Replay::Clean(files) => Ok(Shipment::Replayed { onto: head, files }),
             Replay::Conflict(paths) => {
                 let why = format!("Someone else changed the same part of {} meanwhile", paths.join(", "));
-                self.set_aside(&head, &why).await
+                self.set_aside(&head, &why, Applied::default()).await
             }
         }
     }
 
     /// Keeps the work on a branch of its own, for the owner to merge.
-    async fn set_aside(&self, head: &Base, why: &str) -> Result<Shipment> {
+    async fn set_aside(&self, head: &Base, why: &str, applied: Applied) -> Result<Shipment> {
         let base = self.job.base.commit.as_deref();
         // Commits that the owner dropped must not come back, not even on a side branch.
         let parent = if self.descends(head, base).await? { base } else { head.commit.as_deref() };
@@ -130,10 +173,21 @@ impl Shipping<'_> {
                 "Nothing was committed. Let Shopwright's token push to the repository, then send this again.",
             ));
         }
-        let caveat = format!(
+        let mut caveat = format!(
             "{why}, so {} is unchanged. The work is on the branch {branch}: merge that, or send the message again.",
             head.branch
         );
-        Ok(Shipment::Landed(Landing { caveat: Some(caveat), ..self.landing(commit, branch) }))
+        if !applied.is_empty() {
+            caveat = format!("{caveat} {DATABASE_AHEAD}");
+        } else if self.database().has_work().await? {
+            caveat += " Nothing was applied to the database.";
+        }
+        Ok(Shipment::Landed(
+            applied.noted_in(Landing { caveat: Some(caveat), ..self.landing(commit, branch) }),
+        ))
     }
+}
+
+fn refused(reason: &str) -> String {
+    format!("The repository refused the push ({reason})")
 }

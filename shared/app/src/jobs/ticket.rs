@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{Job, Records, Report, Request};
 use crate::{
     App,
-    app::derived_id,
+    app::{derived_id, new_id},
     queue::Message,
     records::{
         commit,
@@ -32,15 +32,21 @@ pub(crate) struct Ticket<J> {
 
 impl<J: Job> Ticket<J> {
     pub(crate) fn new(admission: &Admission, job: &J) -> Result<Self> {
+        Self::of(&admission.run, &admission.project, job)
+    }
+
+    /// Has a job done that belongs to no run.
+    pub(crate) async fn alone(app: &App, project: &str, job: &J) -> Result<J::Output> {
+        let errand = new_id();
+        let result = Self::of(&errand, project, job)?.result(app, drop).await;
+        Signals(&errand).clear(app, project).await?;
+        result?
+    }
+
+    fn of(run: &str, project: &str, job: &J) -> Result<Self> {
         let input = to_json(job)?;
         let name = format!("{}-{}", J::KIND, derived_id(&[input.get()]));
-        Ok(Self {
-            run: admission.run.clone(),
-            project: admission.project.clone(),
-            name,
-            input,
-            job: PhantomData,
-        })
+        Ok(Self { run: run.into(), project: project.into(), name, input, job: PhantomData })
     }
 
     fn records(&self) -> Records<'_> {

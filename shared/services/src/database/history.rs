@@ -78,8 +78,20 @@ impl Database {
         self.value(include_str!("sql/history.sql"), &call).await
     }
 
+    /// Whether a [`Release`] of this run was applied.
+    pub async fn has_applied(&self, run: &str) -> Result<bool> {
+        let has_marker =
+            format!("exists (select from shopwright.applied where marker = {} || '/')", text(run));
+        Ok(self.value("", "to_regclass('shopwright.applied') is not null").await?
+            && self.value("", &has_marker).await?)
+    }
+
     pub async fn is_empty(&self) -> Result<bool> {
-        self.value("", "not exists (select from pg_tables where schemaname in ('public', 'supabase_migrations'))").await
+        self.value(
+            "",
+            "not exists (select from pg_tables where schemaname in ('public', 'supabase_migrations'))",
+        )
+        .await
     }
 
     /// Gives an empty database all of a repository's migrations, as Supabase's CLI would. They are the owner's
@@ -91,7 +103,9 @@ impl Database {
         }
         match self.value::<u8>(&script, "1").await {
             // Someone else was setting it up at the same time.
-            Err(_) if self.history(tree).await?.versions().count() >= Migration::all_in(tree).count() => Ok(()),
+            Err(_) if self.history(tree).await?.versions().count() >= Migration::all_in(tree).count() => {
+                Ok(())
+            }
             Err(error) if !error.is_transient() => {
                 let fault =
                     format!("The repository's migrations do not run on this database. {}", error.message);

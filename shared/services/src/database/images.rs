@@ -45,7 +45,8 @@ impl Api {
     pub async fn upload(&self, images: &[StagedImage]) -> Result<()> {
         self.ensure_bucket().await?;
         let one = async |image: &StagedImage| {
-            let request = self.request(Method::POST, &object(&image.name))?.header(CONTENT_TYPE, &image.media_type);
+            let request =
+                self.request(Method::POST, &object(&image.name))?.header(CONTENT_TYPE, &image.media_type);
             let request = request.header("x-upsert", "true").header("cache-control", "max-age=31536000");
             send(request.body(image.content.to_vec())).await
         };
@@ -56,8 +57,16 @@ impl Api {
     }
 
     pub async fn download(&self, image: &StoredImage) -> Result<StagedImage> {
-        let content = send(self.request(Method::GET, &object(&image.name))?).await?.bytes().await.context("reading an image")?;
-        Ok(StagedImage { name: image.name.clone(), media_type: image.media_type.clone(), content: content.into() })
+        let content = send(self.request(Method::GET, &object(&image.name))?)
+            .await?
+            .bytes()
+            .await
+            .context("reading an image")?;
+        Ok(StagedImage {
+            name: image.name.clone(),
+            media_type: image.media_type.clone(),
+            content: content.into(),
+        })
     }
 
     fn request(&self, method: Method, path: &[&str]) -> Result<RequestBuilder> {

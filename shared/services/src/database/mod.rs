@@ -25,7 +25,7 @@ pub use self::{
     management::Management,
     release::{Approval, Release, Report},
     rows::{Backup, Scope, StoredImage},
-schema::Schema,
+    schema::Schema,
     typescript::TYPES_PATH,
 };
 

@@ -13,7 +13,6 @@ use shopwright_protocol::{Context, Error, Result};
 use tokio_postgres::{Client, Config, NoTls, SimpleQueryMessage, config::Host, error::SqlState};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-
 use super::fault::SqlError;
 
 /// Longer than any statement timeout of ours, so it ends only a wait on a peer that is gone.

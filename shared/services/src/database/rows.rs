@@ -68,11 +68,15 @@ impl Database {
             let wanted = !left_out.contains(&(schema.as_str(), name.as_str()));
             format!(
                 "select {} as schema, {} as name, count(*), coalesce(json_agg(t.*), '[]') as rows from {}.{} t where {wanted}",
-                text(schema), text(name), identifier(schema), identifier(name)
+                text(schema),
+                text(name),
+                identifier(schema),
+                identifier(name)
             )
         };
         let selects: Vec<_> = schema.tables().map(select).collect();
-        let tables = if selects.is_empty() { Vec::new() } else { self.query(&selects.join(" union all ")).await? };
+        let tables =
+            if selects.is_empty() { Vec::new() } else { self.query(&selects.join(" union all ")).await? };
         let images = "select name, coalesce(metadata ->> 'mimetype', 'application/octet-stream') as media_type \
                       from storage.objects where bucket_id = 'images' order by name";
         Ok(Backup { images_url: api.image_url(""), images: self.query(images).await?, tables })
@@ -81,10 +85,12 @@ impl Database {
     /// All or nothing. Gives the number of rows left out, because they belong to accounts that are not here.
     pub async fn restore(&self, api: &Api, backup: &Backup) -> Result<u64> {
         let schema = self.schema().await?;
-        let is_here = |saved: &&TableRows| schema.tables().any(|it| it.schema == saved.schema && it.name == saved.name);
+        let is_here =
+            |saved: &&TableRows| schema.tables().any(|it| it.schema == saved.schema && it.name == saved.name);
         if let Some(gone) = backup.tables.iter().find(|saved| !is_here(saved)) {
             let fault = format!("The backup holds the table {}, which this database lacks.", gone.name);
-            return Err(Error::conflict("schema_differs", fault).hint("Nothing was changed. Add that table with a migration first."));
+            return Err(Error::conflict("schema_differs", fault)
+                .hint("Nothing was changed. Add that table with a migration first."));
         }
         self.value(&format!("{}{RESTORE}", history::LEDGER), &backup.restoring(api)?).await
     }
@@ -99,7 +105,10 @@ impl Database {
 /// Whether a table is not among `tables` yet, but points at one that is.
 fn joins(table: &Relation, tables: &HashSet<(&str, &str)>) -> bool {
     !tables.contains(&(table.schema.as_str(), table.name.as_str()))
-        && table.references.iter().any(|target| tables.contains(&(target.schema.as_str(), target.table.as_str())))
+        && table
+            .references
+            .iter()
+            .any(|target| tables.contains(&(target.schema.as_str(), target.table.as_str())))
 }
 
 fn identifier(name: &str) -> String {

@@ -53,6 +53,26 @@ impl Mirror {
         }
     }
 
+    /// Why the remote would refuse to move `branch` to `commit`, as far as it tells without moving it.
+    ///
+    /// A dry run never reaches the server's rules. An atomic push does, and this one cannot succeed: its second
+    /// ref would lie inside the first.
+    pub async fn would_refuse(&self, commit: &str, branch: &str) -> Result<Option<String>> {
+        let (location, _) = self.remote.locate().await?;
+        if matches!(&location, Location::Path(path) if !path.join("objects").is_dir() || path.ends_with(".git"))
+        {
+            // A work tree's files would move before the push fails.
+            return Ok(None);
+        }
+        let update = format!("{}:refs/heads/{branch}", object_id(commit)?);
+        let push = push_command(self.git("push").arg("--atomic"), &self.remote, &location);
+        let output = push.args([&update, &format!("{update}/shopwright-trial")]).output().await?;
+        let report = String::from_utf8_lossy(&output.stdout);
+        let verdict = report.lines().find(|line| line.contains(&format!("{update}\t"))).and_then(rejection);
+        let refusal = verdict.filter(|summary| summary.contains("declined"));
+        Ok(refusal.map(|summary| self.remote.redact(&reason(summary, &output.stderr))))
+    }
+
     async fn tip(&self, location: &Location, name: &str) -> Result<Option<String>> {
         let command = self.git("ls-remote").signed_in_to(&self.remote).arg(location.argument()).arg(name);
         let listing = transfer(command, &self.remote).await?;

@@ -68,6 +68,7 @@ impl FirstContent {
                 if parts.is_empty() { "none".into() } else { parts.join(", ") }
             ),
             sql: sql::block(&(statements + include_str!("sql/first_content.sql")), &input),
+            needs_approval: false,
         }
     }
 }

@@ -16,9 +16,9 @@ use std::fmt::{self, Display};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 use serde_json::json;
 use shopwright_protocol::{Error, Result, text};
+use utoipa::ToSchema;
 
 use super::{
     Currency, NewProduct, Plan,

@@ -30,9 +30,9 @@ impl Page {
         }
         let document = Html::parse_document(html);
         let root = document.root_element();
-        let inline = select(root, "[style]").into_iter().filter_map(|element| {
-            Some(format!("{}{{{}}}", element.value().name(), element.attr("style")?))
-        });
+        let inline = select(root, "[style]")
+            .into_iter()
+            .filter_map(|element| Some(format!("{}{{{}}}", element.value().name(), element.attr("style")?)));
         let blocks = select(root, "style").into_iter().map(|style| style.text().collect());
         let names = root.descendent_elements().map(|element| element.value()).flat_map(|element| {
             let classes = element.classes().map(|class| format!(".{class}"));
@@ -51,10 +51,16 @@ fn outline(root: ElementRef) -> Vec<String> {
     let first = |selector, attribute| attributes(root, selector, attribute).first().map(|value| label(value));
     let links = select(root, "header a, nav a").into_iter().map(|link| label(&visible_text(link)));
     let mut seen = HashSet::new();
-    let links: Vec<String> = links.filter(|it| !it.is_empty() && seen.insert(it.clone())).take(MAX_LINKS).collect();
-    let sections: String = select(root, "h1, h2").into_iter().take(MAX_SECTIONS).filter_map(section).collect();
+    let links: Vec<String> =
+        links.filter(|it| !it.is_empty() && seen.insert(it.clone())).take(MAX_LINKS).collect();
+    let sections: String =
+        select(root, "h1, h2").into_iter().take(MAX_SECTIONS).filter_map(section).collect();
     let content = select(root, "main").first().map_or_else(|| visible_text(root), |main| visible_text(*main));
-    let content = if content.is_empty() { "none: the page may be drawn by scripts, which are not run" } else { &content };
+    let content = if content.is_empty() {
+        "none: the page may be drawn by scripts, which are not run"
+    } else {
+        &content
+    };
     let facts = [
         ("Theme colour", first("meta[name=theme-color]", "content")),
         ("Title", select(root, "title").first().map(|title| label(&title.text().collect::<String>()))),
@@ -64,7 +70,10 @@ fn outline(root: ElementRef) -> Vec<String> {
         ("Sections, from the top", Some(sections)),
         ("Text", Some(text::head(content, MAX_TEXT_BYTES).to_owned())),
     ];
-    facts.into_iter().filter_map(|(name, value)| Some(format!("{name}: {}", value.filter(|it| !it.is_empty())?))).collect()
+    facts
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!("{name}: {}", value.filter(|it| !it.is_empty())?)))
+        .collect()
 }
 
 /// A heading, and what the largest block that has no other such heading holds.
@@ -74,8 +83,16 @@ fn section(heading: ElementRef) -> Option<String> {
     let block = blocks.take_while(|block| select(*block, "h1, h2").len() == 1).last().unwrap_or(heading);
     let kinds = [("image", "img"), ("video", "video"), ("item", "h3"), ("link", "a"), ("form", "form")];
     let counts = kinds.map(|(noun, selector)| (select(block, selector).len(), noun));
-    let holds: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| text::count(*count, noun)).collect();
-    Some(if holds.is_empty() { format!("\n- {title}") } else { format!("\n- {title} ({})", holds.join(", ")) })
+    let holds: Vec<_> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| text::count(*count, noun))
+        .collect();
+    Some(if holds.is_empty() {
+        format!("\n- {title}")
+    } else {
+        format!("\n- {title} ({})", holds.join(", "))
+    })
 }
 
 /// The text that a visitor sees, on one line, and not much more than is ever shown of it.

@@ -20,11 +20,13 @@ fn pattern(source: &str) -> Regex {
 }
 
 /// Comments, and the start of what a page does not show by default.
-static NOISE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)/\*.*?\*/|@media[^{]*(?:print|scheme:\s*dark)[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}"));
+static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?s)/\*.*?\*/|@media[^{]*(?:print|scheme:\s*dark)[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}")
+});
 static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^{};]+)\{([^{}]*)\}"));
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[\s>+~]|([.#]))((?:[a-zA-Z0-9_-]|\\.)+)"));
-static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"var\(\s*(--[a-zA-Z0-9_-]+)\s*(?:,([^()]*))?\)"));
+static VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"var\(\s*(--[a-zA-Z0-9_-]+)\s*(?:,([^()]*))?\)"));
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"url\([^)]*\)|#?[a-zA-Z0-9]+(?:\([^()]*\))?"));
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,7 +48,8 @@ impl Look {
         let css = NOISE.replace_all(css, "");
         let mut declarations = Vec::new();
         for (_, [selectors, body]) in RULE.captures_iter(&css).map(|rule| rule.extract()) {
-            let applying: Vec<&str> = selectors.split(',').map(str::trim).filter(|it| can_apply(it, names)).collect();
+            let applying: Vec<&str> =
+                selectors.split(',').map(str::trim).filter(|it| can_apply(it, names)).collect();
             let scope = Scope::of(&applying);
             let pairs = body.split(';').filter_map(|declaration| declaration.split_once(':'));
             declarations.extend(pairs.filter_map(|(property, value)| Some((scope?, property.trim(), value))));
@@ -58,7 +61,9 @@ impl Look {
         let variables = variables.into_iter().map(|&(_, name, value)| (name, value)).collect();
 
         let mut look = Self::default();
-        for (scope, property, value) in declarations.iter().filter(|(_, property, _)| !property.starts_with("--")) {
+        for (scope, property, value) in
+            declarations.iter().filter(|(_, property, _)| !property.starts_with("--"))
+        {
             look.count(*scope, property, &resolve(value, &variables));
         }
         look
@@ -66,11 +71,17 @@ impl Look {
 
     fn count(&mut self, scope: Scope, property: &str, value: &str) {
         let weight = if scope == Scope::Page { PAGE_WEIGHT } else { 1 };
-        let mut add = |kind, value: &str, weight| *self.0.entry((kind, text::head(value, 40).into())).or_default() += weight;
+        let mut add = |kind, value: &str, weight| {
+            *self.0.entry((kind, text::head(value, 40).into())).or_default() += weight
+        };
         match property {
             "background" | "background-color" | "color" | "border-color" | "fill" => {
-                let colours = COLOUR.find_iter(value).filter(|it| !it.as_str().starts_with(|c: char| c.is_ascii_digit()));
-                for colour in colours.filter_map(|it| csscolorparser::parse(it.as_str()).ok()).filter(|it| it.a > 0.7) {
+                let colours = COLOUR
+                    .find_iter(value)
+                    .filter(|it| !it.as_str().starts_with(|c: char| c.is_ascii_digit()));
+                for colour in
+                    colours.filter_map(|it| csscolorparser::parse(it.as_str()).ok()).filter(|it| it.a > 0.7)
+                {
                     let [red, green, blue, _] = colour.to_rgba8();
                     let hex = format!("#{red:02x}{green:02x}{blue:02x}");
                     if red.max(green).max(blue) - red.min(green).min(blue) > 60 {
@@ -85,11 +96,19 @@ impl Look {
             }
             "font-family" => {
                 let family = value.split(',').next().unwrap_or_default().trim_matches([' ', '"', '\'']);
-                if !["", "inherit", "initial", "unset"].contains(&family) && !family.to_lowercase().contains("icon") {
-                    add(if scope == Scope::Heading { Trait::HeadingFont } else { Trait::Font }, family, weight);
+                if !["", "inherit", "initial", "unset"].contains(&family)
+                    && !family.to_lowercase().contains("icon")
+                {
+                    add(
+                        if scope == Scope::Heading { Trait::HeadingFont } else { Trait::Font },
+                        family,
+                        weight,
+                    );
                 }
             }
-            "border-radius" if value.starts_with(|c: char| c.is_ascii_digit() || c == '.') => add(Trait::Radius, value, 1),
+            "border-radius" if value.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
+                add(Trait::Radius, value, 1)
+            }
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use shopwright_engine::Outcome;
-use shopwright_protocol::{ChangeSet, Result, text};
+use shopwright_protocol::{ChangeSet, Migration, Result, text};
 
 use crate::{Access, Tool, Workbench};
 
@@ -15,7 +15,12 @@ impl Tool for ReadSchema {
     const ACCESS: Access = Access::Read;
 
     async fn run(self, bench: &Workbench<'_>) -> Result<Outcome> {
-        let staged = bench.workshop.rehearse(&ChangeSet::from(bench.draft.files.clone())).await?.schema;
+        let files = &bench.draft.files;
+        let staged = if files.keys().any(|path| path.starts_with(Migration::FOLDER)) {
+            bench.workshop.rehearse(&ChangeSet::from(files.clone())).await?.schema
+        } else {
+            None
+        };
         let schema = match staged {
             Some(schema) => schema,
             None => bench.workshop.database().await?.schema().await?,

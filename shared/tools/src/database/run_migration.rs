@@ -26,7 +26,9 @@ impl Tool for RunMigration {
     /// Only stages the file: whatever tool stages a migration, it is [rehearsed](super::rehearse) in one place.
     async fn run(self, bench: &Workbench<'_>) -> Result<Outcome> {
         if sql::judge(&self.sql).unless_refused()?.statements.is_empty() {
-            return Err(Error::invalid("empty_migration", "The migration holds no statement.").hint("Give its SQL."));
+            return Err(
+                Error::invalid("empty_migration", "The migration holds no statement.").hint("Give its SQL.")
+            );
         }
         let sql = format!("{}\n", self.sql.trim_start_matches('\u{feff}').trim());
         let mut staged = Migration::all_in(&bench.tree).filter(|it| !bench.base.contains(&it.path()));

@@ -28,8 +28,11 @@ impl Tool for ExecuteStoreAction {
 
     async fn run(self, bench: &Workbench<'_>) -> Result<Outcome> {
         if !(1..=MAX_ACTIONS).contains(&self.actions.len()) {
-            return Err(Error::invalid("bad_action", format_args!("Send 1 to {MAX_ACTIONS} actions in a call."))
-                .hint("Many products are quicker to import from a spreadsheet."));
+            return Err(Error::invalid(
+                "bad_action",
+                format_args!("Send 1 to {MAX_ACTIONS} actions in a call."),
+            )
+            .hint("Many products are quicker to import from a spreadsheet."));
         }
         let (shop, now) = (Shop::read(&bench.tree)?, Timestamp::now());
         let (mut plans, mut findings) = (Vec::new(), Vec::new());
@@ -67,7 +70,9 @@ async fn rehearsed(bench: &Workbench<'_>, plans: Vec<Plan>) -> Result<Vec<StoreA
     let error = bench.workshop.rehearse(&draft).await.err().context("a trial did not report")?;
     Plan::after_trial(plans, &error.message, &bench.draft.actions).ok_or_else(|| match error.code.as_str() {
         "action_failed" => error.hint("None of this call's actions was staged."),
-        "rehearsal_failed" => error.hint("Nothing was staged. The shop's tables may have been changed: read the schema."),
+        "rehearsal_failed" => {
+            error.hint("Nothing was staged. The shop's tables may have been changed: read the schema.")
+        }
         _ => error,
     })
 }
@@ -94,10 +99,14 @@ async fn listed(bench: &Workbench<'_>, shop: &Shop, List { of, search }: List) -
 
 /// What the owner must be told of an import. It is an error if that is all there is.
 fn import_findings(import: &import::Import) -> Result<Vec<String>> {
-    let mut lines: Vec<String> = import.problems.iter().take(MAX_PROBLEMS_SHOWN).map(ToString::to_string).collect();
+    let mut lines: Vec<String> =
+        import.problems.iter().take(MAX_PROBLEMS_SHOWN).map(ToString::to_string).collect();
     if import.products.is_empty() {
-        return Err(Error::invalid("no_products", format_args!("No row could be imported.\n{}", lines.join("\n")))
-            .hint("Mend those rows and send the file again."));
+        return Err(Error::invalid(
+            "no_products",
+            format_args!("No row could be imported.\n{}", lines.join("\n")),
+        )
+        .hint("Mend those rows and send the file again."));
     }
     if !lines.is_empty() {
         let rows = text::count(import.problems.len(), "row");
@@ -111,7 +120,8 @@ fn import_findings(import: &import::Import) -> Result<Vec<String>> {
 fn without_nulls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Action>, D::Error> {
     let read = |(index, mut fields): (usize, Map<String, Value>)| {
         fields.retain(|_, value| !value.is_null());
-        Action::deserialize(Value::Object(fields)).map_err(|why| D::Error::custom(format_args!("number {}: {why}", index + 1)))
+        Action::deserialize(Value::Object(fields))
+            .map_err(|why| D::Error::custom(format_args!("number {}: {why}", index + 1)))
     };
     Vec::deserialize(deserializer)?.into_iter().enumerate().map(read).collect()
 }

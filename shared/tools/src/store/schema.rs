@@ -12,15 +12,22 @@ pub(super) fn actions(generator: &mut SchemaGenerator) -> Schema {
     let mut properties = Map::from_iter([(TAG.to_owned(), Value::Null)]);
     let mut signatures = Vec::new();
     for action in full["oneOf"].as_array().into_iter().flatten() {
-        let is_required = |name: &str| action["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
+        let is_required =
+            |name: &str| action["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
         let mut fields = Vec::new();
-        for (name, schema) in action["properties"].as_object().into_iter().flatten().filter(|(name, _)| *name != TAG) {
+        for (name, schema) in
+            action["properties"].as_object().into_iter().flatten().filter(|(name, _)| *name != TAG)
+        {
             let mut schema = schema.clone();
             let remark = schema.as_object_mut().and_then(|keywords| {
                 keywords.remove("maximum");
                 keywords.remove("description")?.as_str().map(|remark| format!(": {remark}"))
             });
-            fields.push(format!("{name}{}{}", if is_required(name) { "*" } else { "" }, remark.unwrap_or_default()));
+            fields.push(format!(
+                "{name}{}{}",
+                if is_required(name) { "*" } else { "" },
+                remark.unwrap_or_default()
+            ));
             properties.entry(name).or_insert(schema);
         }
         let name = action["properties"][TAG]["const"].as_str().unwrap_or_default();

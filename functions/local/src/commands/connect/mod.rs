@@ -1,6 +1,7 @@
 //! One service per file. Secrets come from the environment or a file, never from an argument.
 
 mod github;
+mod supabase;
 
 use std::process::ExitCode;
 
@@ -18,12 +19,14 @@ pub(crate) struct Connect {
 #[derive(clap::Subcommand)]
 enum Service {
     Github(github::Github),
+    Supabase(supabase::Supabase),
 }
 
 impl Connect {
     pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
         match self.service {
             Service::Github(service) => service.run(options).await,
+            Service::Supabase(service) => service.run(options).await,
         }
     }
 }

@@ -42,13 +42,19 @@ impl Supabase {
             }),
         };
         let path = ["projects", &self.target.project, "database"];
-        let connected: Value =
-            options.with_client(async |client| client.fetch(client.request(Method::PUT, &path).json(&body)).await).await?;
+        let connected: Value = options
+            .with_client(async |client| client.fetch(client.request(Method::PUT, &path).json(&body)).await)
+            .await?;
         let moved = match &connected["moved"] {
             Value::Null => "No rows were copied.".into(),
-            moved => format!("Copied {} rows and {} images. Test orders and admins stayed behind.", moved["rows"], moved["images"]),
+            moved => format!(
+                "Copied {} rows and {} images. Test orders and admins stayed behind.",
+                moved["rows"], moved["images"]
+            ),
         };
-        options.output().data(&connected, format!("The database is now {}\n{moved}", text(&connected["url"])));
+        options
+            .output()
+            .data(&connected, format!("The database is now {}\n{moved}", text(&connected["url"])));
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -159,6 +159,7 @@ begin
       if saved then
         perform pg_temp.shopwright_trim(plan ->> 'run', owners, plan -> 'allowed');
       end if;
+      insert into shopwright.applied (marker) values (plan ->> 'run' || '/') on conflict do nothing;
       notify pgrst, 'reload schema';
     else
       if migrates and plan -> 'keep' = 'false' then

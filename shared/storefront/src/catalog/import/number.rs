@@ -179,7 +179,8 @@ mod tests {
 
     #[test]
     fn never_guesses() {
-        for text in ["1,234", "1.234", "10-15", "12 50", "1.2.3", "01.02.2024", "2 for 5", "#DIV/0!", "free"] {
+        for text in ["1,234", "1.234", "10-15", "12 50", "1.2.3", "01.02.2024", "2 for 5", "#DIV/0!", "free"]
+        {
             assert_eq!(read(text, None), None, "{text}");
         }
         assert_eq!(read("1,234", Some('.')).unwrap().0, 1234.0);

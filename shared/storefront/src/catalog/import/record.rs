@@ -21,7 +21,8 @@ const YES: &[&str] =
 const NO: &[&str] = &["0", "false", "no", "n", "non", "faux", "falso", "nein", "falsch", "deny"];
 /// WooCommerce marks a draft with -1.
 const NOT_PUBLISHED: &[&str] = &[
-    "-1", "draft",
+    "-1",
+    "draft",
     "hidden",
     "private",
     "inactive",

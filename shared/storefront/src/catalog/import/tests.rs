@@ -81,7 +81,8 @@ fn reads_shopifys_newer_headings() {
 #[test]
 fn reads_woocommerces_export() {
     let import = read_in("EUR", WOOCOMMERCE).unwrap();
-    let resaved = WOOCOMMERCE.replace("variation", "Variation").replace("'-1", "0.0").replace("(kg)", "（kg）");
+    let resaved =
+        WOOCOMMERCE.replace("variation", "Variation").replace("'-1", "0.0").replace("(kg)", "（kg）");
     assert_eq!(read_in("EUR", resaved).unwrap(), import);
     assert_eq!(variants(&import), ["tea|100 g||500|600|7", "tea|1 kg|T-1K|4500||0", "pot||POT|2000||"]);
     let [tea, pot] = &import.products[..] else { panic!() };

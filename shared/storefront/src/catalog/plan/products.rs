@@ -97,10 +97,7 @@ pub(super) fn reprice(Reprice { percent, category }: Reprice) -> Result<Plan> {
     let summary = format!("{} {scope} by {}%", if percent < 0.0 { "Lower" } else { "Raise" }, percent.abs());
     let input =
         json!({ "percent": percent, "category_slug": category.as_deref().map(slug), "category": category });
-    Ok(Plan {
-        risk: Risk::NeedsApproval,
-        ..Plan::new(summary, include_str!("../sql/reprice.sql"), input)
-    })
+    Ok(Plan { risk: Risk::NeedsApproval, ..Plan::new(summary, include_str!("../sql/reprice.sql"), input) })
 }
 
 /// `input` with what `find_product.sql` reads.
