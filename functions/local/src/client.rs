@@ -61,7 +61,14 @@ impl Client {
         }
 
         let size = serde_json::json!({"size": file.len()});
-        let Upload { upload_url, url } = self.post(&["projects", project, "uploads"], &size).await?;
+        let Upload { upload_url, url } = loop {
+            match self.post(&["projects", project, "uploads"], &size).await {
+                Err(Error { retry_after: Some(seconds @ ..=60), .. }) => {
+                    tokio::time::sleep(std::time::Duration::from_secs(seconds.into())).await
+                }
+                opened => break opened?,
+            }
+        };
         let target = self.url.join(&upload_url).context("reading an upload's address")?;
         self.send(self.http.put(target).body(file)).await?;
         Ok(url)

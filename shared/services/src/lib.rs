@@ -6,4 +6,5 @@ pub mod git;
 pub mod github;
 pub mod host;
 pub mod netlify;
+pub mod photo;
 mod web;

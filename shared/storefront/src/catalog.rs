@@ -8,12 +8,13 @@ mod first_content;
 pub mod import;
 mod listing;
 mod money;
+pub mod photos;
 mod plan;
 mod product;
 mod shop;
 mod sql;
 
-pub use action::{Action, ImportFile, List};
+pub use action::{Action, AddPhotos, CopyImages, ImportFile, List, PhotoFile};
 pub use first_content::{FirstContent, Hours, NewPost, NewService};
 pub use listing::Listing;
 pub use money::Currency;

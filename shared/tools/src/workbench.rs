@@ -9,7 +9,10 @@ use shopwright_protocol::{
 use shopwright_services::{
     database::{Api, Database, Report},
     fetch::Fetcher,
+    photo::{Fit, Photo},
 };
+
+const MAX_IMAGE_BYTES: usize = 10 << 20;
 
 /// The run's draft as it stands before a call.
 pub struct Workbench<'a> {
@@ -77,6 +80,11 @@ impl Workbench<'_> {
                     .hint("It can be referred to or deleted, but not read."))
             }
         }
+    }
+
+    /// The picture at an `attachment:` URL or a public one, made ready for the shop. `name` is for errors.
+    pub(crate) async fn photo(&self, source: &str, name: &str) -> Result<Photo> {
+        Photo::prepare(name, self.workshop.download(source.trim(), MAX_IMAGE_BYTES).await?, Fit::SHOP).await
     }
 
     pub fn missing(&self, path: &str) -> Error {

@@ -1,13 +1,13 @@
 //! Images and spreadsheets that come with a message: inline as data URLs, or uploaded beforehand.
 
-mod scale;
 pub(crate) mod upload;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 use sha2::{Digest, Sha256};
 use shopwright_checks::secrets;
-use shopwright_protocol::{Context, Error, Image, Result, text};
+use shopwright_protocol::{Error, Image, Result, text};
+use shopwright_services::photo::{Fit, Photo};
 
 use crate::App;
 
@@ -55,9 +55,8 @@ pub(crate) async fn prepare(app: &App, project: &str, attachments: &[Attachment]
             None => original(app, project, &attachment.url).await?,
         };
         check_size(app, &name, bytes.len() as u64)?;
-        let (label, is_image) = (name.clone(), !attachment.is_spreadsheet());
-        let scaling = move || is_image.then(|| scale::for_model(&label, &bytes)).transpose();
-        let image = tokio::task::spawn_blocking(scaling).await.context("scaling an image")??;
+        let is_image = !attachment.is_spreadsheet();
+        let image = if is_image { Some(for_model(&name, bytes).await?) } else { None };
         let url = match inline {
             Some(bytes) => keep(app, project, bytes).await?,
             None => attachment.url.clone(),
@@ -66,6 +65,11 @@ pub(crate) async fn prepare(app: &App, project: &str, attachments: &[Attachment]
             .push(Prepared { image, mention: format!("{}[{name}]({url})", if is_image { "!" } else { "" }) });
     }
     Ok(prepared)
+}
+
+async fn for_model(name: &str, original: Bytes) -> Result<Image> {
+    let photo = Photo::prepare(name, original, Fit::MODEL).await?;
+    Ok(Image { media_type: photo.media_type().into(), base64: BASE64_STANDARD.encode(photo.bytes) })
 }
 
 /// The file as it was sent, by its `attachment:` URL.

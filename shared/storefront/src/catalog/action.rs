@@ -24,6 +24,8 @@ pub enum Action {
     UpdateSettings(UpdateSettings),
     Delete(Delete),
     Import(ImportFile),
+    CopyImages(CopyImages),
+    AddPhotos(AddPhotos),
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -227,4 +229,25 @@ pub struct ImportFile {
     /// overwrite existing
     #[serde(default)]
     pub update: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CopyImages {
+    pub after: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddPhotos {
+    /// matched by file name
+    pub photos: Vec<PhotoFile>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PhotoFile {
+    pub file: String,
+    pub name: String,
+    pub product: Option<String>,
 }

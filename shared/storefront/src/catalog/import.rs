@@ -31,6 +31,8 @@ pub const MAX_FILE_BYTES: usize = 50 << 20;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Import {
     pub products: Vec<NewProduct>,
+    /// The files that the sheet names as pictures, in the order of their galleries.
+    pub photos: Vec<NamedPhoto>,
     /// The rows that were left out.
     pub problems: Vec<Problem>,
     /// What the shop holds differently from the file, or not at all.
@@ -46,6 +48,13 @@ pub struct Problem {
     /// The line of a CSV file on which the row starts, or the row of a sheet. Counted from 1.
     pub line: usize,
     pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct NamedPhoto {
+    pub file: String,
+    /// A SKU, or else the product's slug.
+    pub product: String,
 }
 
 impl Display for Problem {

@@ -6,6 +6,7 @@ mod rows;
 mod table;
 
 use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use shopwright_protocol::{Error, Result, StoreAction};
 
@@ -15,7 +16,7 @@ use super::{Action, Currency, Shop, sql};
 const MAX_PRICES_UNASKED: usize = 5;
 /// Starts the SQL of an action that sets one product's price, so that a run's can be counted.
 const PRICE_MARK: &str = "-- Sets a price.\n";
-const REMARKS_MARK: &str = "remarks: ";
+const ROWS_MARK: &str = "rows: ";
 
 /// One action, checked but not yet tried on the database.
 #[derive(Clone, Debug)]
@@ -35,11 +36,13 @@ pub(super) enum Risk {
 }
 
 impl Plan {
-    /// `now` is when any stock count in the action was true. `None` for a list and an import, which need I/O.
+    /// `now` is when any stock count in the action was true. `None` for those that need I/O.
     pub fn of(action: Action, shop: &Shop, now: Timestamp) -> Result<Option<Self>> {
         let currency = &shop.currency;
         let plan = match action {
-            Action::List(_) | Action::Import(_) => return Ok(None),
+            Action::List(_) | Action::Import(_) | Action::CopyImages(_) | Action::AddPhotos(_) => {
+                return Ok(None);
+            }
             Action::AddProduct(it) => products::add(it, currency),
             Action::UpdateProduct(it) => products::update(it),
             Action::AddVariants(it) => products::add_variants(it, currency),
@@ -62,24 +65,33 @@ impl Plan {
         Self { summary, risk: Risk::None, statements: sql::expand(statements), input }
     }
 
+    /// What each plan of a trial has to remark, such as how many products were new.
+    pub const REMARKS: &str =
+        "select jsonb_array_elements(current_setting('shopwright.remarks')::jsonb) as remark";
+
     /// An action that runs `plans` and then fails, so that nothing of it stays. If they all worked, its error
-    /// holds what each has to remark, such as how many products were new.
-    pub fn trial(plans: &[Self]) -> StoreAction {
+    /// holds the rows that `select` found after them.
+    pub fn trial(plans: &[Self], select: &str) -> StoreAction {
         let blocks: String = plans.iter().map(|plan| sql::block(&plan.statements, &plan.input)).collect();
         let sql = format!(
-            "set local shopwright.remarks = '[]';\n{blocks}do $trial$ begin
-              raise sqlstate 'SW001' using message = '{REMARKS_MARK}' || current_setting('shopwright.remarks');
-            end $trial$;"
+            "set local shopwright.remarks = '[]';\n{blocks}do $action$ begin
+              raise sqlstate 'SW001' using message = '{ROWS_MARK}' || (select coalesce(json_agg(it), '[]') from ({select}) it);
+            end $action$;"
         );
         StoreAction { summary: "A store action".into(), sql, needs_approval: false }
     }
 
-    /// The actions to stage after those in `staged`, or `None` if the trial's `error` is a real one.
-    pub fn after_trial(plans: Vec<Self>, error: &str, staged: &[StoreAction]) -> Option<Vec<StoreAction>> {
-        let remarks: Vec<Option<String>> = serde_json::from_str(error.strip_prefix(REMARKS_MARK)?).ok()?;
+    /// `None` if a trial's `error` is a real one.
+    pub fn rows_of_trial<T: DeserializeOwned>(error: &str) -> Option<Vec<T>> {
+        serde_json::from_str(error.strip_prefix(ROWS_MARK)?).ok()
+    }
+
+    /// The actions to stage after those in `staged`, given the rows of [`REMARKS`](Self::REMARKS).
+    pub fn after_trial(plans: Vec<Self>, remarks: &[Value], staged: &[StoreAction]) -> Vec<StoreAction> {
+        let remarks = remarks.iter().map(|row| row["remark"].as_str());
         let prices = staged.iter().filter(|action| action.sql.starts_with(PRICE_MARK)).count()
             + plans.iter().filter(|plan| plan.risk == Risk::SetsOnePrice).count();
-        let action = |(plan, remark): (Self, Option<String>)| {
+        let action = |(plan, remark): (Self, Option<&str>)| {
             let (mark, needs_approval) = match plan.risk {
                 Risk::None => ("", false),
                 Risk::SetsOnePrice => (PRICE_MARK, prices > MAX_PRICES_UNASKED),
@@ -91,7 +103,7 @@ impl Plan {
                 needs_approval,
             }
         };
-        Some(plans.into_iter().zip(remarks).map(action).collect())
+        plans.into_iter().zip(remarks).map(action).collect()
     }
 }
 

@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+/// The name, less its extension, of the shop's own copy of the image at `url`.
+pub(super) const COPY_STEM: &str = "'from-' || left(encode(sha256(convert_to(url, 'utf8')), 'hex'), 24)";
+
 /// `value` as a `jsonb` expression. JSON can spell `$` as an escape, so no text can close this literal or
 /// the block around it, whatever the server's settings.
 pub(super) fn jsonb(value: &Value) -> String {
@@ -21,6 +24,7 @@ pub(super) fn block(statements: &str, input: &Value) -> String {
 pub(super) fn expand(statements: &str) -> String {
     statements
         .replace("{find_product}", include_str!("sql/find_product.sql").trim_end())
+        .replace("{copy_stem}", COPY_STEM)
         .replace("{sold_since}", include_str!("sql/sold_since.sql").trim_end())
 }
 

@@ -3,10 +3,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::{Map, Value};
 use shopwright_engine::Outcome;
-use shopwright_protocol::{ChangeSet, Context, Error, Result, StoreAction, text};
+use shopwright_protocol::{Error, Result, text};
 use shopwright_storefront::catalog::{Action, ImportFile, List, Plan, Shop, import};
 
-use super::schema;
+use super::{schema, staging::Staging};
 use crate::{Access, Tool, Workbench};
 
 const MAX_ACTIONS: usize = 50;
@@ -35,70 +35,45 @@ impl Tool for ExecuteStoreAction {
             .hint("Many products are quicker to import from a spreadsheet."));
         }
         let (shop, now) = (Shop::read(&bench.tree)?, Timestamp::now());
-        let (mut plans, mut findings) = (Vec::new(), Vec::new());
+        let mut staging = Staging::on(bench);
         for action in self.actions {
             match action {
-                Action::List(list) => findings.push(listed(bench, &shop, list).await?),
+                Action::List(list) => {
+                    let rows = listed(&staging, &shop, list).await?;
+                    staging.findings.push(rows);
+                }
                 Action::Import(ImportFile { file, update }) => {
                     let file = bench.workshop.download(file.trim(), import::MAX_FILE_BYTES).await?;
                     let import = import::read(&file, &shop.currency)?;
-                    findings.extend(import_findings(&import)?);
-                    plans.push(import.plan(update, now));
+                    staging.findings.extend(import_findings(&import, bench.direct)?);
+                    staging.plans.push(import.plan(update, now));
                 }
-                change => plans.extend(Plan::of(change, &shop, now)?),
+                Action::CopyImages(which) => staging.copy_images(which).await?,
+                Action::AddPhotos(photos) => staging.add_photos(photos).await?,
+                change => staging.plans.extend(Plan::of(change, &shop, now)?),
             }
         }
-        let actions = rehearsed(bench, plans).await?;
-        let summary = match actions.as_slice() {
-            [] => "Looked at the shop's data".into(),
-            [only] => only.summary.clone(),
-            several => text::count(several.len(), "store action"),
-        };
-        let lines = actions.iter().map(|action| action.summary.clone()).chain(findings);
-        let outcome = Outcome { summary, ..Outcome::saying(lines.collect::<Vec<_>>().join("\n")) };
-        Ok(outcome.staging(ChangeSet { actions, ..ChangeSet::default() }))
+        staging.finish().await
     }
 }
 
-/// Tries the plans on the database, after what the run has staged, so that the model hears of a miss at once.
-async fn rehearsed(bench: &Workbench<'_>, plans: Vec<Plan>) -> Result<Vec<StoreAction>> {
-    if plans.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut draft = bench.draft.clone();
-    draft.actions.push(Plan::trial(&plans));
-    let error = bench.workshop.rehearse(&draft).await.err().context("a trial did not report")?;
-    Plan::after_trial(plans, &error.message, &bench.draft.actions).ok_or_else(|| match error.code.as_str() {
-        "action_failed" => error.hint("None of this call's actions was staged."),
-        "rehearsal_failed" => {
-            error.hint("Nothing was staged. The shop's tables may have been changed: read the schema.")
-        }
-        _ => error,
-    })
-}
-
-async fn listed(bench: &Workbench<'_>, shop: &Shop, List { of, search }: List) -> Result<String> {
+async fn listed(staging: &Staging<'_>, shop: &Shop, List { of, search }: List) -> Result<String> {
     #[derive(Deserialize)]
     struct Listed {
         total: usize,
         item: Value,
     }
 
-    if Shop::read(&bench.base).is_err() {
-        return Ok("The shop is new: its rows can be listed once this change has shipped.".into());
-    }
-    let query = of.query(search.as_deref(), &shop.currency);
-    let rows: Vec<Listed> = bench.workshop.database().await?.query(&query).await?;
+    let rows: Vec<Listed> = staging.peek(&of.query(search.as_deref(), &shop.currency)).await?;
     let total = rows.first().map_or(0, |row| row.total);
     let mut lines = vec![format!("{of:?}: {total} found.")];
     lines.extend(rows.iter().map(|row| row.item.to_string()));
     lines.extend((total > rows.len()).then(|| "Give `search` to see the others.".into()));
-    lines.extend((!bench.draft.actions.is_empty()).then(|| "Staged actions do not show here yet.".into()));
     Ok(lines.join("\n"))
 }
 
 /// What the owner must be told of an import. It is an error if that is all there is.
-fn import_findings(import: &import::Import) -> Result<Vec<String>> {
+fn import_findings(import: &import::Import, direct: bool) -> Result<Vec<String>> {
     let mut lines: Vec<String> =
         import.problems.iter().take(MAX_PROBLEMS_SHOWN).map(ToString::to_string).collect();
     if import.products.is_empty() {
@@ -113,6 +88,12 @@ fn import_findings(import: &import::Import) -> Result<Vec<String>> {
         lines.insert(0, format!("Left out: {rows}. Importing the mended file adds just those."));
     }
     lines.extend(import.notes.iter().cloned());
+    if !direct && import.products.iter().any(|product| !product.images.is_empty()) {
+        lines.push("Its images are still at their old addresses: call copy_images next.".into());
+    }
+    if !direct && !import.photos.is_empty() {
+        lines.push("It names photo files, which `shopwright import FILE FOLDER` or /admin can add.".into());
+    }
     Ok(lines)
 }
 

@@ -2,7 +2,9 @@
 
 mod answer_analytics;
 mod execute_store_action;
+mod photos;
 mod schema;
+mod staging;
 
 use crate::Definition;
 

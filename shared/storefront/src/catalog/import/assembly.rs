@@ -6,9 +6,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use shopwright_protocol::text;
 
 use super::{
-    Import, Problem,
+    Import, NamedPhoto, Problem,
     columns::Field,
-    record::{Notation, Record},
+    record::{Notation, Record, is_address},
     sheet::Sheet,
 };
 use crate::catalog::{Currency, NewProduct, ProductStatus, slug};
@@ -112,7 +112,7 @@ impl Catalog {
 
     fn extend(&mut self, entry: usize, record: Record) -> Result<(), String> {
         let product = &mut self.entries[entry].product;
-        product.images.extend(record.images(&mut self.notes));
+        product.images.extend(record.images());
         if !record.has_variant() {
             return Ok(());
         }
@@ -149,9 +149,16 @@ impl Catalog {
     pub(super) fn finish(self) -> Import {
         let mut products: Vec<NewProduct> = self.entries.into_iter().map(|entry| entry.product).collect();
         products.retain(|product| !product.variants.is_empty());
+        let mut photos = Vec::new();
         for product in &mut products {
             let mut seen = HashSet::new();
             product.images.retain(|url| seen.insert(url.clone()));
+            let key =
+                product.variants.iter().find_map(|variant| variant.sku.as_ref()).unwrap_or(&product.slug);
+            photos.extend(product.images.extract_if(.., |image| !is_address(image)).map(|path| NamedPhoto {
+                file: path.rsplit(['/', '\\']).next().unwrap_or_default().into(),
+                product: key.clone(),
+            }));
             // A buyer must be able to tell variants apart.
             if let several @ [_, _, ..] = product.variants.as_mut_slice() {
                 for variant in several.iter_mut().filter(|variant| variant.name.is_empty()) {
@@ -163,7 +170,7 @@ impl Catalog {
         if !self.unread_columns.is_empty() {
             notes.push(format!("These columns were not read: {}.", self.unread_columns.join(", ")));
         }
-        Import { products, problems: self.problems, notes }
+        Import { products, photos, problems: self.problems, notes }
     }
 }
 

@@ -166,22 +166,22 @@ impl<'a> Record<'a> {
         said.max_by_key(|status| *status == ProductStatus::Archived).unwrap_or_default()
     }
 
-    pub(super) fn images(self, notes: &mut impl Extend<&'static str>) -> Vec<String> {
-        let lists = self
-            .cells(Field::Image)
-            .map(|(_, cell)| cell.text.replace(",http", " http").replace("|http", " http"));
+    /// Web addresses, and the names of files.
+    pub(super) fn images(self) -> Vec<String> {
         let mut images = Vec::new();
-        for list in lists {
-            let parts = list.split_whitespace().map(|part| part.trim_end_matches([',', ';']).to_owned());
-            let (addresses, others): (Vec<_>, Vec<_>) =
-                parts.partition(|part| part.starts_with("https://") || part.starts_with("http://"));
-            notes.extend(
-                others
-                    .first()
-                    .map(|_| "Images that are not web addresses were left out. Add them in /admin."),
-            );
-            notes.extend(addresses.first().map(|_| "Images stay at their present addresses, so keep those online or replace the images in /admin."));
-            images.extend(addresses);
+        for (_, cell) in self.cells(Field::Image) {
+            // An address may hold a comma, and a file's name a space.
+            let list = if is_address(&cell.text) {
+                cell.text
+                    .replace(",http", " http")
+                    .replace(";http", " http")
+                    .replace("|http", " http")
+                    .replace(char::is_whitespace, "\n")
+            } else {
+                cell.text.replace([',', ';', '|'], "\n")
+            };
+            let parts = list.lines().map(|part| part.trim().trim_end_matches([',', ';', '|']));
+            images.extend(parts.filter(|part| !part.is_empty()).map(String::from));
         }
         images
     }
@@ -311,4 +311,8 @@ fn tidy(text: &str) -> String {
 
 fn fault(column: &Column, cell: &Cell, why: &str) -> String {
     format!("{:?} under {:?} {why}", text::head(&cell.text, 40), text::head(&column.heading, 40))
+}
+
+pub(super) fn is_address(text: &str) -> bool {
+    text.starts_with("https://") || text.starts_with("http://")
 }

@@ -50,7 +50,8 @@
 
   insert into public.product_images (product_id, url, alt, position)
   select i.id, url, i.name, ordinality
-  from incoming i, jsonb_array_elements_text(i.images) with ordinality as image(url)
+  from incoming i, jsonb_array_elements_text(i.images) with ordinality as image(url), lateral (select {copy_stem}) c(stem)
+  where i.is_new or not exists (select from public.product_images x where x.product_id = i.id and strpos(x.url, stem) > 0)
   on conflict (product_id, url) do nothing;
 
   if input->>'existing' = 'update' then
