@@ -31,6 +31,11 @@ impl Cli {
         Self { variables, home: TempDir::new().unwrap() }
     }
 
+    /// A client of a server that is running already.
+    pub fn of(api: &Api) -> Self {
+        Self::new(vec![("SHOPWRIGHT_URL".into(), api.url.clone()), ("SHOPWRIGHT_API_KEY".into(), api.key.clone())])
+    }
+
     /// The one that `SHOPWRIGHT_BINARY` names, or else the one that cargo built with this test.
     pub fn binary() -> PathBuf {
         let beside_the_tests =

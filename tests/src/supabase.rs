@@ -27,7 +27,7 @@ use tokio::{
 };
 use tokio_postgres::SimpleQueryRow;
 
-use crate::{Latch, Sql, cache};
+use crate::{Cli, Latch, Sql, cache};
 
 const NAME: &str = "owners";
 
@@ -90,6 +90,23 @@ impl Supabase {
     pub async fn lose_next_reply(&self) -> Latch {
         let loss = (history_length(&self.sql).await, Latch::default());
         self.behaviour.lock().loss.insert(loss).1.clone()
+    }
+
+    /// Runs `shopwright connect supabase`, and gives what it prints.
+    pub async fn connect(&self, cli: &mut Cli, project: &str, form: Form) -> Value {
+        let api = self.api().await;
+        let variables = [
+            ("SUPABASE_ACCESS_TOKEN", Self::TOKEN),
+            ("SUPABASE_DB_URL", &self.relay_url),
+            ("SUPABASE_PUBLISHABLE_KEY", &api.publishable_key),
+            ("SUPABASE_SECRET_KEY", &api.secret_key),
+        ];
+        cli.variables.extend(variables.map(|(name, value)| (name.into(), value.into())));
+        let route: &[&str] = match form {
+            Form::Management => &["--ref", Self::PROJECT, "--management-url", &self.management.url],
+            Form::Postgres => &[],
+        };
+        cli.json(0, &[&["connect", "supabase", "-p", project, "--api-url", &api.url()], route].concat()).await
     }
 
     /// The body of a request that connects a project to it.

@@ -74,6 +74,13 @@ impl Client {
         Ok(url)
     }
 
+    /// A public file below this client's address.
+    pub(crate) async fn download(&self, segments: impl Iterator<Item = &str>) -> Result<bytes::Bytes> {
+        let mut url = self.url.clone();
+        url.path_segments_mut().ok().context("the address has no path")?.pop_if_empty().extend(segments);
+        self.send(self.http.get(url)).await?.bytes().await.map_err(|fault| self.unreachable(fault))
+    }
+
     /// The response, or the server's own error.
     pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response> {
         #[derive(Deserialize)]

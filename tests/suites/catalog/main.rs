@@ -3,4 +3,5 @@
 mod actions;
 mod analytics;
 mod import;
+mod photos;
 mod shop;

@@ -30,7 +30,10 @@ pub(crate) struct Shop {
 
 impl Shop {
     pub(crate) async fn open(currency: &str) -> Self {
-        let rig = Rig::start().await;
+        Self::on(Rig::start().await, currency).await
+    }
+
+    pub(crate) async fn on(rig: Rig, currency: &str) -> Self {
         push(&rig.project("kiln", &[]).await, currency);
         // The first use of the database gives it the migrations.
         rig.get("/v1/projects/kiln/analytics").await;

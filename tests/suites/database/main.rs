@@ -20,6 +20,7 @@ macro_rules! through_both_forms {
 }
 
 mod command_line;
+mod moving;
 mod port;
 mod project;
 mod runs;

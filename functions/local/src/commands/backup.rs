@@ -1,4 +1,4 @@
-//! A backup is a folder: `rows.json`, and the images that it lists.
+//! A backup is a folder: `rows.json`, the images that it lists, and `saved-rows.json`, which is only for reading.
 
 use std::{
     fs::{self, DirBuilder},
@@ -10,7 +10,7 @@ use std::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use reqwest::{Method, Url};
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 use shopwright_protocol::{Context, Error, Result, text};
 use shopwright_services::database::{self, StoredImage};
 
@@ -56,18 +56,14 @@ impl Backup {
             .mode(0o700)
             .create(&self.folder)
             .map_err(|cause| unusable(&self.folder, &cause, "Name a folder that does not exist yet."))?;
-        let web = reqwest::Client::new();
+        let home = Url::parse(&backup.images_url).context("reading the images' address")?;
+        let storage = Client::new(home, "")?;
         for (index, image) in backup.images.iter().enumerate() {
-            let mut url = Url::parse(&backup.images_url).context("reading the images' address")?;
-            url.path_segments_mut()
-                .ok()
-                .context("the images' address has no path")?
-                .pop_if_empty()
-                .extend(image.name.split('/'));
-            let download = async { web.get(url).send().await?.error_for_status()?.bytes().await };
-            let content = download.await.context(format_args!("downloading {}", image.name))?;
+            let content = storage.download(image.name.split('/')).await?;
             fs::write(image_file(&self.folder, index, image), content).context("saving an image")?;
         }
+        let saved: Box<RawValue> = client.get(&["projects", &self.target.project, "database", "saved-rows"]).await?;
+        fs::write(self.folder.join("saved-rows.json"), saved.get()).context("saving the rows")?;
         // Last, so that a folder with this file in it is a whole backup.
         fs::write(self.folder.join(ROWS), serde_json::to_vec(&backup).context("writing the rows")?)
             .context("saving the rows")?;

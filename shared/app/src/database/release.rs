@@ -32,6 +32,7 @@ pub(crate) struct Change<'a> {
 pub(crate) struct Applied {
     migrations: Vec<String>,
     actions: Vec<String>,
+    saved_rows: bool,
 }
 
 impl Applied {
@@ -40,7 +41,9 @@ impl Applied {
     }
 
     pub(crate) fn noted_in(self, landing: Landing) -> Landing {
-        Landing { migrations: self.migrations, actions: self.actions, ..landing }
+        let saved = "The rows that this removed or rewrote are kept for 30 days. `shopwright backup` exports them.";
+        let caveat = landing.caveat.or(self.saved_rows.then(|| saved.into()));
+        Landing { migrations: self.migrations, actions: self.actions, caveat, ..landing }
     }
 }
 
@@ -103,6 +106,7 @@ impl Change<'_> {
         Applied {
             migrations: added(self.before, self.changes).map(file_name).collect(),
             actions: self.changes.actions.iter().map(|action| action.summary.clone()).collect(),
+            saved_rows: self.approval.is_some_and(|approval| approval.rows.iter().any(|rows| rows.count > 0)),
         }
     }
 

@@ -3,6 +3,7 @@
 use axum::extract::State;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use shopwright_protocol::{Error, StagedImage};
 use shopwright_services::database::{Backup, Scope};
 use utoipa::ToSchema;
@@ -21,7 +22,7 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(get_database, connect_database))
         .routes(routes!(get_backup, restore_backup))
-        .routes(routes!(restore_image))
+        .routes(routes!(restore_image)).routes(routes!(get_saved_rows))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -55,6 +56,13 @@ async fn get_backup(State(app): AppState, owned: OwnedProject) -> Response<Json<
     let database = ProjectDatabase::of(&app, &owned.project.id).await?;
     let sql = database.sql(&head_files(&app, &owned.project).await?).await?;
     Ok(Json(sql.back_up(&database.api().await?, Scope::Everything).await?))
+}
+
+/// Gives the rows that approved changes and restores have removed or rewritten in the last 30 days.
+#[utoipa::path(get, path = "/v1/projects/{project}/database/saved-rows", params(("project" = String, Path)), responses((status = OK, body = Vec<Object>)))]
+async fn get_saved_rows(State(app): AppState, owned: OwnedProject) -> Response<Json<Box<RawValue>>> {
+    let database = ProjectDatabase::of(&app, &owned.project.id).await?;
+    Ok(Json(database.sql(&head_files(&app, &owned.project).await?).await?.saved_rows().await?))
 }
 
 #[derive(Serialize, ToSchema)]

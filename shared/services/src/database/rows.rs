@@ -9,6 +9,10 @@ use shopwright_protocol::{Context, Error, Result, Tree};
 use super::{Api, Database, history, json, schema::Relation, text};
 
 const RESTORE: &str = include_str!("sql/restore.sql");
+/// Test orders stay behind, so the stock that they took comes back first.
+const RESTOCK: &str = "do $$ begin
+  if to_regprocedure('public.restock_test_orders()') is not null then perform public.restock_test_orders(); end if;
+end $$;";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Backup {
@@ -59,6 +63,7 @@ impl Database {
         let guard = schema.guard();
         let mut left_out = HashSet::new();
         if scope == Scope::WithoutCustomers {
+            self.value::<u8>(RESTOCK, "1").await?;
             left_out.extend(guard.personal_relations().into_iter().chain([("auth", "users")]));
             while let Some(table) = schema.tables().find(|table| joins(table, &left_out)) {
                 left_out.insert((&table.schema, &table.name));
@@ -93,6 +98,13 @@ impl Database {
                 .hint("Nothing was changed. Add that table with a migration first."));
         }
         self.value(&format!("{}{RESTORE}", history::LEDGER), &backup.restoring(api)?).await
+    }
+
+    /// The rows that approved changes and restores have removed or rewritten, as they were before.
+    pub async fn saved_rows(&self) -> Result<Box<RawValue>> {
+        let saved = "select marker as run, table_name as table, min(saved_at) as at, json_agg(content) as rows \
+                     from shopwright.saved_rows group by marker, table_name, saved_at order by saved_at, table_name";
+        self.value(history::LEDGER, &format!("select coalesce(json_agg(saved), '[]') from ({saved}) saved")).await
     }
 
     /// Gives an empty database a repository's migrations and these rows, in one transaction.

@@ -7,3 +7,4 @@ create table if not exists shopwright.applied (marker text primary key, applied_
 create table if not exists shopwright.saved_rows (
   marker text not null, table_name text not null, content jsonb not null, saved_at timestamptz not null default now()
 );
+delete from shopwright.saved_rows where saved_at < now() - interval '30 days';

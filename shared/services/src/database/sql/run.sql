@@ -65,7 +65,6 @@ create or replace function pg_temp.shopwright_save(run text, owners jsonb, allow
 declare
   t record;
 begin
-  delete from shopwright.saved_rows where saved_at < now() - interval '30 days';
   for t in select key::oid::regclass as id, value ->> 'name' as name from jsonb_each(owners) where allowed ? (value ->> 'name') loop
     execute format('lock table only %s in share mode', t.id);
     execute format('insert into shopwright.saved_rows select $1, $2, to_jsonb(t.*) from only %s t', t.id) using run, t.name;
