@@ -2,19 +2,18 @@
 
 use reqwest::Method;
 use serde_json::{Value, json};
-use shopwright_app::ledger::{Account, Grant};
+use shopwright_app::ledger::Account;
 use shopwright_protocol::{Receipt, Status, Stop};
-use shopwright_storage::unix_millis;
-use shopwright_tests::{Fault, Latch, Rig, Streaming, Turn};
+use shopwright_tests::{Api, Fault, Latch, Rig, Streaming, Turn};
 
-use crate::{classified, message, refusal, send, shop, unpinned};
+use crate::{classified, error, message, refusal, send, shop, unpinned};
 
 const BALANCES: (&str, &str) = ("SHOPWRIGHT_BALANCES", "true");
+const GRANTS: &str = "/v1/admin/users/owner/grants";
 const DOLLAR: u64 = 1_000_000;
 
 async fn grant(rig: &Rig, micros: u64) {
-    let grant = Grant { id: micros.to_string(), micros, at: unix_millis() as u64 };
-    rig.process.app.ledger().grant("owner", &grant).await.unwrap();
+    rig.post(GRANTS, json!({"micros": micros})).await;
 }
 
 /// The balance, what is reserved and what was charged.
@@ -70,6 +69,21 @@ async fn a_run_reserves_its_ceiling_settles_once_and_is_on_both_statements() {
         rig.send(Method::GET, "/v1/statement?month=June", Value::Null).await.1["error"]["code"],
         "bad_month"
     );
+}
+
+#[tokio::test]
+async fn only_an_operator_grants_and_a_reference_counts_once() {
+    let rig = shop(&[BALANCES]).await;
+    let invoice = |micros| json!({"micros": micros, "reference": "Invoice 7"});
+    tokio::join!(rig.post(GRANTS, invoice(DOLLAR)), rig.post(GRANTS, invoice(DOLLAR)));
+    assert_eq!(error(&rig, GRANTS, invoice(2 * DOLLAR)).await, (409, "reference_taken".into()));
+    assert_eq!(error(&rig, GRANTS, json!({"micros": 0})).await, (400, "bad_amount".into()));
+
+    let invitation = rig.post("/v1/admin/invitations", json!({})).await["invitation"].take();
+    let account = rig.post("/v1/signup", json!({"name": "guest", "invitation": invitation})).await;
+    let guest = Api::new(&rig.url, account["key"].as_str().unwrap());
+    assert_eq!(error(&guest, GRANTS, json!({"micros": 1})).await, (403, "operators_only".into()));
+    assert_eq!(books(&rig).await, [DOLLAR, 0, 0]);
 }
 
 #[tokio::test]

@@ -6,13 +6,17 @@ use futures::{StreamExt, stream};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use reqwest::Method;
 use serde_json::{Value, json};
-use shopwright_protocol::Status;
+use shopwright_app::ledger::Statement;
+use shopwright_protocol::{Receipt, Status};
 use shopwright_tests::{Api, Rig, SMALL_PROJECT, Streaming, Turn, eventually};
 
 use crate::tripwire::Tripwire;
 
+const GRANTED_MICROS: u64 = 100_000_000;
+
 async fn rig_with_a_short_lease() -> (Rig, PathBuf) {
-    let rig = Rig::with_settings(&[("SHOPWRIGHT_LEASE_SECONDS", "1")]).await;
+    let rig = Rig::with_settings(&[("SHOPWRIGHT_LEASE_SECONDS", "1"), ("SHOPWRIGHT_BALANCES", "true")]).await;
+    rig.post("/v1/admin/users/owner/grants", json!({"micros": GRANTED_MICROS})).await;
     let repository = rig.project("shop", &SMALL_PROJECT).await;
     (rig, repository)
 }
@@ -69,7 +73,19 @@ async fn survives(rig: &mut Rig, repository: &Path, number: usize, points: &[usi
         rig.model.tries(&text).starts_with(&settled_tries),
         "a finished turn was asked again in {context}"
     );
+    assert_charged_once(rig, &answer.receipt, number + 1).await;
     crashed
+}
+
+async fn assert_charged_once(rig: &Rig, receipt: &Receipt, runs: usize) {
+    let Statement { account, runs: lines, charged_micros, .. } =
+        serde_json::from_value(rig.get("/v1/statement").await).unwrap();
+    let (account, latest) = (account.unwrap(), lines[0].settled.unwrap());
+    assert_eq!((lines.len(), latest.charged_micros), (runs, receipt.charged_micros));
+    assert_eq!(
+        (account.balance_micros, account.reserved_micros, account.charged_micros),
+        (GRANTED_MICROS - charged_micros, 0, charged_micros)
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]

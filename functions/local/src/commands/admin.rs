@@ -2,11 +2,11 @@ use std::process::ExitCode;
 
 use reqwest::Method;
 use serde_json::{Value, json};
-use shopwright_protocol::Result;
+use shopwright_protocol::{Result, dollars};
 
 use crate::{Options, client::Client, output::text};
 
-/// Run a server for others: invite and suspend users
+/// Run a server for others: invite and suspend users, and grant credit
 #[derive(clap::Args)]
 pub(crate) struct Admin {
     #[command(subcommand)]
@@ -29,6 +29,16 @@ enum Action {
     Reinstate { user: String },
     /// Revoke all of a user's keys, and print a new one for them
     ResetKey { user: String },
+    /// Add to a user's balance
+    Grant {
+        user: String,
+        /// Such as 25 or 7.50
+        #[arg(value_name = "DOLLARS", value_parser = micros)]
+        micros: u64,
+        /// Such as an invoice's number. A grant that is repeated with it is applied once
+        #[arg(long)]
+        reference: Option<String>,
+    },
 }
 
 impl Admin {
@@ -56,6 +66,15 @@ impl Action {
                 let request = client.request(Method::PUT, &["admin", "users", user]).json(&standing);
                 (client.fetch(request).await?, describe)
             }
+            Self::Grant { user, micros, reference } => {
+                let grant = json!({"micros": micros, "reference": reference});
+                (client.post(&["admin", "users", user, "grants"], &grant).await?, |account| {
+                    format!(
+                        "The balance is {}.",
+                        dollars(account["balance_micros"].as_u64().unwrap_or_default())
+                    )
+                })
+            }
             Self::ResetKey { user } => {
                 (client.post(&["admin", "users", user, "key"], &json!({})).await?, |answer| {
                     text(&answer["key"]).to_owned()
@@ -70,4 +89,10 @@ impl Action {
 fn describe(user: &Value) -> String {
     let standing = ["suspended", "operator"].into_iter().find(|flag| user[flag] == true);
     format!("{}\t{}", text(&user["name"]), standing.unwrap_or("user"))
+}
+
+fn micros(dollars: &str) -> Result<u64, &'static str> {
+    let amount =
+        dollars.trim_start_matches('$').parse::<f64>().ok().filter(|amount| (0.01..=1e9).contains(amount));
+    amount.map(|amount| (amount * 1e6).round() as u64).ok_or("give a positive amount, such as 25 or 7.50")
 }

@@ -1,19 +1,27 @@
-//! What runs have cost.
+//! Credit, and what runs have cost.
 
 use axum::extract::State;
 use serde::Deserialize;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{
     AppState, Response, Routes,
+    access::Operator,
     caller::{Caller, InProject},
-    extract::{Json, Query},
+    extract::{Json, Path, Query},
 };
-use crate::ledger::Statement;
+use crate::{
+    accounts::User,
+    app::{derived_id, new_id, now},
+    ledger::{Account, Grant, Statement},
+};
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(user_statement)).routes(routes!(project_statement))
+    Routes::new()
+        .routes(routes!(user_statement))
+        .routes(routes!(project_statement))
+        .routes(routes!(grant_credit))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -42,4 +50,25 @@ async fn project_statement(
 ) -> Response<Json<Statement>> {
     let payer = (user != project.owner).then_some(user.as_str());
     Ok(Json(app.ledger().project_statement(&project.id, payer, month.as_deref()).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewGrant {
+    #[schema(minimum = 1)]
+    micros: u64,
+    /// Such as an invoice's number. A grant that is sent again with it is applied once.
+    reference: Option<String>,
+}
+
+/// Adds to a user's balance.
+#[utoipa::path(post, path = "/v1/admin/users/{user}/grants", params(("user" = String, Path)), request_body = NewGrant, responses((status = OK, body = Account)))]
+async fn grant_credit(
+    State(app): AppState,
+    _: Operator,
+    Path(name): Path<String>,
+    Json(NewGrant { micros, reference }): Json<NewGrant>,
+) -> Response<Json<Account>> {
+    let user = User::load(&app, &name).await?;
+    let id = reference.map_or_else(new_id, |reference| derived_id(&[&reference]));
+    Ok(Json(app.ledger().grant(&user.name, &Grant { id, micros, at: now() }).await?))
 }

@@ -76,10 +76,11 @@ impl Ledger {
         loop {
             let (account, unchanged) = self.store.read_versioned::<Account>(&Account::key(user)).await?;
             let mut account = account.unwrap_or_default();
-            if self.store.get(&grant.key(user)).await?.is_some() {
-                return self.account(user).await;
+            match self.store.read::<Grant>(&grant.key(user)).await? {
+                Some(earlier) if earlier.micros == grant.micros => return self.account(user).await,
+                Some(earlier) => return Err(reference_taken(&earlier)),
+                None => account.add(grant.micros)?,
             }
-            account.add(grant.micros)?;
             let writes = vec![
                 Write::put(Account::key(user), &account).expect(unchanged),
                 Write::put(grant.key(user), grant).expect(Expect::Absent),
@@ -180,6 +181,12 @@ impl Ledger {
         }
         Ok(most.min(balance).min(left_this_month))
     }
+}
+
+fn reference_taken(earlier: &Grant) -> Error {
+    let fault = format!("A grant of {} was made under that reference.", dollars(earlier.micros));
+    Error::conflict("reference_taken", fault)
+        .hint("Nothing was added. Give this grant a reference of its own.")
 }
 
 fn too_little_credit(account: &Account, needed: u64) -> Error {
