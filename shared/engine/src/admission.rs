@@ -81,6 +81,10 @@ pub struct Limits {
     pub turns_end_after_ms: u64,
     pub repair_rounds: u32,
     pub repair_turns: u32,
+    /// Passes of a maintenance scan.
+    pub scan_iterations: u32,
+    /// The model's turns in each of them.
+    pub scan_turns: u32,
     /// How often the work is carried over to a head that moved, before it goes to a side branch.
     pub replays: u32,
     /// Tries of one model call.
@@ -99,6 +103,8 @@ impl Default for Limits {
             turns_end_after_ms: 30 * 60 * 1000,
             repair_rounds: 2,
             repair_turns: 4,
+            scan_iterations: 8,
+            scan_turns: 4,
             replays: 3,
             attempts: 5,
             first_retry_ms: 500,

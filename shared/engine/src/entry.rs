@@ -5,7 +5,7 @@ use shopwright_protocol::{
     Card, ChangeSet, ChangedFile, Check, Error, FileChanges, Message, ModelFailure, Reply, Stop, ToolSpec,
 };
 
-use crate::{Admission, Ending, Outcome, SeenFiles};
+use crate::{Admission, Ending, Followed, Intentions, Outcome, SeenFiles};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,6 +36,8 @@ pub enum Entry {
     /// From here on, Stop waits.
     ShippingBegan,
     Shipped(Shipment),
+    /// A step of what follows the commit.
+    Followed(Followed),
     Cancelled,
     Failed(Error),
     /// Always the last entry.
@@ -61,6 +63,8 @@ pub struct Brief {
     pub seen: SeenFiles,
     /// What is staged from the start.
     pub draft: ChangeSet,
+    /// What the run that staged it meant to do afterwards.
+    pub intentions: Intentions,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

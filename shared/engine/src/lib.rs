@@ -12,6 +12,7 @@ mod outcome;
 pub mod prompt;
 mod receipt;
 mod schedule;
+mod sequel;
 mod state;
 mod view;
 
@@ -19,9 +20,10 @@ pub use admission::{Admission, Limits, ModelTerms, Task};
 pub use budget::least_ceiling;
 pub use entry::{Base, Brief, Entry, Landing, Shipment};
 pub use next::{Step, next};
-pub use outcome::{Outcome, Seen, SeenFiles};
+pub use outcome::{Outcome, Seen, SeenFiles, Undoing};
 pub use receipt::{Ending, bill, ending, ending_at_admission, receipt};
 pub use schedule::Schedule;
+pub use sequel::{Errand, Followed, Intentions, ScanPass};
 pub use state::State;
 pub use view::View;
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shopwright_protocol::{Error, Finish, Stop, ToolCall};
 
-use crate::{Entry, ModelTerms, State, state::Phase};
+use crate::{Entry, Errand, ModelTerms, State, sequel, state::Phase};
 
 /// A provider that asks for a longer wait than this has, for a person who is watching, said no.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(120);
@@ -29,6 +29,11 @@ pub enum Step {
     Ship {
         may_replay: bool,
     },
+    /// Take one step of a scan, a domain change or a deploy.
+    Follow {
+        errand: Errand,
+        after: Duration,
+    },
     /// A decision that needs no effect, only its place in the journal.
     Record(Entry),
     Finish,
@@ -39,7 +44,7 @@ pub fn next(state: &State, now: u64) -> Option<Step> {
     if state.ending.is_some() {
         return None;
     }
-    Some(match &state.phase {
+    let step = match &state.phase {
         Phase::Talking if state.brief.is_none() => Step::Brief,
         Phase::Talking => talk(state, now),
         Phase::Verifying if state.stop == Some(Stop::Card) || state.draft.is_empty() => Step::Finish,
@@ -52,7 +57,8 @@ pub fn next(state: &State, now: u64) -> Option<Step> {
         Phase::Red(_) | Phase::Landed(_) | Phase::Held(_) | Phase::Cancelled | Phase::Failed(_) => {
             Step::Finish
         }
-    })
+    };
+    Some(sequel::intercept(state, step, now))
 }
 
 fn talk(state: &State, now: u64) -> Step {
@@ -88,8 +94,9 @@ fn may_continue(state: &State, model: &ModelTerms, now: u64) -> Result<u32, Stop
         let cut_by_us = state.turn.finish == Some(Finish::Length) && state.call.max_output < model.max_output;
         return Err(allowance.err().filter(|_| cut_by_us).unwrap_or(Stop::Natural));
     }
-    let last_turn = match state.repairs.last() {
-        Some(repair) => repair.after_turn + limits.repair_turns,
+    let last_for_repairs = state.repairs.last().map(|repair| repair.after_turn + limits.repair_turns);
+    let last_turn = match last_for_repairs.max(state.last_turn_for_fixes()) {
+        Some(end_of_the_round) => end_of_the_round,
         None if state.admission.mode.writes() => limits.turns,
         None => limits.reading_turns,
     };
@@ -121,5 +128,10 @@ fn retry_after(state: &State, error: &Error, failures: u32) -> Option<Duration> 
 fn can_repair(state: &State, errors: &[String], now: u64) -> bool {
     (state.repairs.len() as u32) < state.admission.limits.repair_rounds
         && state.repairs.iter().all(|earlier| earlier.errors != errors)
-        && state.admission.model().is_some_and(|model| allowance(state, model, now).is_ok())
+        && may_open_a_round(state, now)
+}
+
+/// Whether there is a model to give more turns to, and the means to pay for one.
+pub(crate) fn may_open_a_round(state: &State, now: u64) -> bool {
+    state.admission.model().is_some_and(|model| allowance(state, model, now).is_ok())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use shopwright_protocol::{Card, ChangeSet, Error};
+use shopwright_protocol::{Card, ChangeSet, Error, FollowUp};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,6 +31,18 @@ pub struct Outcome {
     /// Goes to the owner as it is. A turn with only such outcomes needs no further model call.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
+    /// Work for after the run's commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow_up: Option<FollowUp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undoing: Option<Undoing>,
+}
+
+/// The commits that staged changes take back. The new commit names them, so the next undo goes further.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Undoing {
+    pub subject: String,
+    pub commits: Vec<String>,
 }
 
 impl Outcome {

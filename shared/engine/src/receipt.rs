@@ -29,7 +29,7 @@ pub fn bill(state: &State) -> Receipt {
     let receipt = facts(state, status(state));
     let due = match receipt.status {
         Status::Failed => 0,
-        Status::Answered if state.answer.is_empty() => 0,
+        Status::Answered if is_silent(state) => 0,
         // The call that Stop cut short counts, or stopping would cost nothing however often it was done.
         Status::Cancelled => receipt.cost_micros,
         _ => state.meter.earned_micros,
@@ -53,7 +53,7 @@ pub fn ending_at_admission(admission: &Admission, answer: Result<String>) -> End
 /// How a run ends, once the ledger has said what its [`bill`] comes to.
 pub fn ending(state: &State, charged_micros: u64) -> Ending {
     let mut receipt = Receipt { charged_micros, ..bill(state) };
-    let is_empty = receipt.status == Status::Answered && state.answer.is_empty();
+    let is_empty = receipt.status == Status::Answered && is_silent(state);
     let gave_nothing =
         is_empty || matches!(receipt.status, Status::Failed | Status::Cancelled | Status::Rejected);
     let money = (gave_nothing && state.admission.model().is_some()).then(|| match charged_micros {
@@ -64,7 +64,7 @@ pub fn ending(state: &State, charged_micros: u64) -> Ending {
         ),
     });
     let remark = state.admission.task.remark().map(String::from);
-    let notes = [why_the_turns_ended(state), what_happened(state, &receipt), money, remark];
+    let notes = [why_the_turns_ended(state), what_happened(state, &receipt), state.sequel_words(), money, remark];
     let closing = notes.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
     let mut paragraphs = [receipt.text.as_str(), closing.as_str()];
     if receipt.status == Status::Failed {
@@ -72,6 +72,10 @@ pub fn ending(state: &State, charged_micros: u64) -> Ending {
     }
     receipt.text = paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n");
     Ending { receipt, closing }
+}
+
+fn is_silent(state: &State) -> bool {
+    state.answer.is_empty() && state.sequel_words().is_none()
 }
 
 fn status(state: &State) -> Status {
@@ -95,6 +99,11 @@ fn direct_outcome(state: &State) -> Option<&Outcome> {
 }
 
 fn error(state: &State) -> Option<&Error> {
+    own_error(state).or(state.sequel.failure.as_ref())
+}
+
+/// What went wrong up to the commit.
+fn own_error(state: &State) -> Option<&Error> {
     match &state.phase {
         Phase::Failed(error) => Some(error),
         _ => direct_outcome(state)?.error.as_ref(),
@@ -102,11 +111,7 @@ fn error(state: &State) -> Option<&Error> {
 }
 
 fn facts(state: &State, status: Status) -> Receipt {
-    let landing = match &state.phase {
-        Phase::Landed(landing) => Some(landing),
-        _ => None,
-    };
-    let Landing { commit, branch, files, migrations, actions, .. } = landing.cloned().unwrap_or_default();
+    let Landing { commit, branch, files, migrations, actions, .. } = state.landing().cloned().unwrap_or_default();
     let direct = direct_outcome(state).filter(|outcome| outcome.error.is_none());
     Receipt {
         run: state.admission.run.clone(),
@@ -125,8 +130,12 @@ fn facts(state: &State, status: Status) -> Receipt {
         checks: state.checks.clone(),
         card: match &state.phase {
             Phase::Held(card) => Some(card.clone()),
-            _ => state.turn.card().filter(|_| status == Status::NeedsInput).cloned(),
+            _ if status == Status::NeedsInput => state.turn.card().cloned().or_else(|| state.sequel.card()),
+            _ => None,
         },
+        scan: state.scan_report(),
+        domain: state.sequel.domain.clone(),
+        deploy: state.sequel.deploy.clone(),
         error: error(state).cloned(),
         result: direct.and_then(|outcome| outcome.detail.clone()),
         usage: state.meter.usage,
@@ -155,7 +164,7 @@ fn why_the_turns_ended(state: &State) -> Option<String> {
 }
 
 fn what_happened(state: &State, receipt: &Receipt) -> Option<String> {
-    if let Some(error) = &receipt.error {
+    if let Some(error) = own_error(state) {
         return Some(error.to_string());
     }
     match &state.phase {
@@ -168,6 +177,7 @@ fn what_happened(state: &State, receipt: &Receipt) -> Option<String> {
             Some(format!("The change did not pass its checks, so nothing was changed.\n\n```\n{tail}\n```"))
         }
         _ if receipt.status != Status::Answered || state.admission.model().is_none() => None,
+        _ if state.sequel_words().is_some() => None,
         _ if state.answer.is_empty() => Some("The model gave no answer, and nothing was changed.".into()),
         _ if state.admission.mode.writes() && state.a_tool_failed => Some("Nothing was changed.".into()),
         _ => None,

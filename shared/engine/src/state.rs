@@ -5,9 +5,10 @@ use shopwright_protocol::{
 };
 
 use crate::{
-    Admission, Base, Brief, Ending, Entry, Landing, Outcome, SeenFiles, Shipment, Task,
+    Admission, Base, Brief, Ending, Entry, Landing, Outcome, SeenFiles, Shipment, Task, Undoing,
     budget::{self, Meter},
     prompt,
+    sequel::Sequel,
 };
 
 #[derive(Clone, Debug)]
@@ -19,6 +20,7 @@ pub struct State {
     pub messages: Vec<Message>,
     pub draft: ChangeSet,
     pub seen: SeenFiles,
+    pub undoing: Vec<Undoing>,
     pub turns: u32,
     pub ending: Option<Ending>,
     pub(crate) meter: Meter,
@@ -33,6 +35,7 @@ pub struct State {
     pub(crate) replays: u32,
     pub(crate) checks: Vec<Check>,
     pub(crate) shipping: bool,
+    pub(crate) sequel: Sequel,
     pub(crate) a_tool_failed: bool,
     /// The model's words so far, a paragraph for each turn.
     pub(crate) answer: Vec<String>,
@@ -100,6 +103,7 @@ impl State {
             messages: Vec::new(),
             draft: ChangeSet::default(),
             seen: SeenFiles::new(),
+            undoing: Vec::new(),
             turns: 0,
             ending: None,
             meter: Meter::default(),
@@ -112,6 +116,7 @@ impl State {
             replays: 0,
             checks: Vec::new(),
             shipping: false,
+            sequel: Sequel::default(),
             a_tool_failed: false,
             answer: Vec::new(),
         }
@@ -155,8 +160,8 @@ impl State {
             Entry::Broke(failure) => self.take_failure(failure),
             Entry::Worked(outcomes) => outcomes.iter().for_each(|outcome| self.take_outcome(outcome)),
             Entry::Stopped(stop) => {
-                // A repair round that simply ends says nothing new about why the run's turns did.
-                if self.repairs.is_empty() || !matches!(stop, Stop::Natural | Stop::TurnCap) {
+                // A round of repairs or fixes that simply ends says nothing new about why the run's turns did.
+                if self.stop.is_none() || !matches!(stop, Stop::Natural | Stop::TurnCap) {
                     self.stop = Some(*stop);
                 }
                 self.phase = Phase::Verifying;
@@ -165,6 +170,7 @@ impl State {
             Entry::RepairOpened => self.open_repair(),
             Entry::ShippingBegan => self.shipping = true,
             Entry::Shipped(shipment) => self.take_shipment(shipment),
+            Entry::Followed(followed) => self.follow(followed),
             Entry::Cancelled => self.break_off(Stop::Cancelled, Phase::Cancelled),
             Entry::Failed(error) => self.break_off(Stop::Error, Phase::Failed(error.clone())),
             Entry::Finished(ending) => self.ending = Some((**ending).clone()),
@@ -175,6 +181,7 @@ impl State {
         self.base = brief.base.clone();
         self.draft = brief.draft.clone();
         self.seen = brief.seen.clone();
+        self.sequel.intentions = brief.intentions.clone();
         self.brief = Some(brief.clone());
         match self.admission.task.clone() {
             Task::Message { text, images, .. } => {
@@ -239,6 +246,10 @@ impl State {
         self.a_tool_failed |= outcome.error.is_some();
         outcome.apply_to(&mut self.draft, &mut self.seen);
         self.say(outcome.answer.as_deref().unwrap_or_default());
+        self.undoing.extend(outcome.undoing.clone());
+        if let Some(call) = self.turn.pending().first() {
+            self.sequel.intentions.note(call, outcome);
+        }
         self.turn.outcomes.push(outcome.clone());
         if self.turn.pending().is_empty() {
             self.close_turn();
@@ -264,17 +275,23 @@ impl State {
     }
 
     fn open_repair(&mut self) {
-        let Phase::Red(errors) = std::mem::replace(&mut self.phase, Phase::Talking) else { return };
+        let Phase::Red(errors) = self.phase.clone() else { return };
         let round = self.repairs.len() as u32 + 1;
-        self.push(Message::user(prompt::repair(&errors, round, &self.admission.limits)));
+        self.open_round(prompt::repair(&errors, round, &self.admission.limits));
         self.repairs.push(Repair { errors, after_turn: self.turns });
+    }
+
+    /// Gives the model more turns, for a request of ours.
+    pub(crate) fn open_round(&mut self, request: String) {
+        self.push(Message::user(request));
+        self.phase = Phase::Talking;
         self.turn = Turn::default();
         self.idle_turns = 0;
         self.shipping = false;
     }
 
     fn take_shipment(&mut self, shipment: &Shipment) {
-        self.phase = match shipment {
+        let phase = match shipment {
             Shipment::Landed(landing) => Phase::Landed(landing.clone()),
             Shipment::Refused(errors) => Phase::Red(errors.clone()),
             Shipment::Held(card) => {
@@ -288,6 +305,7 @@ impl State {
                 Phase::Verifying
             }
         };
+        self.enter(phase);
     }
 
     fn break_off(&mut self, stop: Stop, phase: Phase) {
@@ -295,7 +313,7 @@ impl State {
         let unfinished = std::mem::take(&mut self.call.text);
         self.say(&unfinished);
         self.stop = Some(stop);
-        self.phase = phase;
+        self.enter(phase);
     }
 
     fn say(&mut self, text: &str) {

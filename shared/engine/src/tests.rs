@@ -1,5 +1,7 @@
 //! Feeds journals to the engine and asserts what it does next.
 
+mod sequel;
+
 use std::time::Duration;
 
 use proptest::{prelude::*, test_runner::RngSeed};

@@ -55,6 +55,7 @@ impl View {
             Entry::Shipped(Shipment::Replayed { .. }) => {
                 self.unsent.push(Event::notice("The repository changed meanwhile. Checking on top of that."));
             }
+            Entry::Followed(followed) => self.unsent.extend(followed.notice().as_deref().map(Event::notice)),
             Entry::Finished(ending) => self.finish(ending),
             Entry::Resumed
             | Entry::Briefed(_)

@@ -12,8 +12,23 @@ pub enum FollowUp {
     Scan,
     Domain(String),
     Preview,
-    /// Of this commit, or else of the head.
-    Deploy(Option<String>),
+    Deploy {
+        /// Even with steps of the launch checklist open.
+        anyway: bool,
+    },
+    /// Of the commit that is live, with today's variables and address.
+    Redeploy,
+}
+
+impl FollowUp {
+    pub fn publishes(&self) -> bool {
+        matches!(self, Self::Deploy { .. } | Self::Redeploy)
+    }
+
+    /// Whether it changes what visitors get.
+    pub fn is_public(&self) -> bool {
+        self.publishes() || matches!(self, Self::Domain(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -36,6 +51,8 @@ pub enum DeployStatus {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Deployment {
     pub status: DeployStatus,
+    /// A preview, which was never meant to be published.
+    pub draft: bool,
     pub commit: Option<String>,
     pub url: Option<String>,
     /// What happened, and what to do next.

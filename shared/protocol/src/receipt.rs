@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Card, Check, Error, Mode, Tier, Usage};
+use crate::{Card, Check, CustomDomain, Deployment, Error, Mode, ScanReport, Tier, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -74,6 +74,12 @@ pub struct Receipt {
     pub checks: Vec<Check>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub card: Option<Card>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scan: Option<ScanReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub domain: Option<CustomDomain>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deploy: Option<Deployment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
     /// The structured result of a tool that was called directly.

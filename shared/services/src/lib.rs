@@ -7,4 +7,5 @@ pub mod github;
 pub mod host;
 pub mod netlify;
 pub mod photo;
+pub mod stripe;
 mod web;

@@ -17,6 +17,8 @@ pub struct Context {
     pub store_info: Option<String>,
     pub preferences: Vec<String>,
     pub goal: Option<String>,
+    /// The names of the variables that the owner has set for the site.
+    pub secrets: Vec<String>,
     /// What the model last asked, when the new message is the owner's reply.
     pub questions: Vec<String>,
 }
@@ -38,6 +40,7 @@ pub fn system(mode: Mode, tools: &[ToolSpec], context: &Context, repository: &Tr
     let blocks = [
         ("store_info", context.store_info.as_deref().unwrap_or_default()),
         ("preferences", &preferences),
+        ("environment_variables", &context.secrets.join(" ")),
         ("goal", context.goal.as_deref().unwrap_or_default()),
         ("your_last_questions", &context.questions.join("\n")),
         ("repository", &map(repository)),

@@ -13,6 +13,7 @@ use guard::{Blocked, Guard};
 pub use guard::{Resolver, SystemResolver};
 use reqwest::Client;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
+use serde::Serialize;
 use shopwright_protocol::{Error, Result, text};
 use url::{Host, Url};
 
@@ -99,6 +100,14 @@ impl Fetcher {
         followed.unwrap_or_else(|_| Err(unreachable(&url, "it took too long")))
     }
 
+    /// Sends a JSON document, follows no redirect, and gives the status.
+    pub async fn post(&self, url: &str, body: &impl Serialize) -> Result<u16> {
+        let url = parse(url)?;
+        self.check_literal(&url)?;
+        let sent = self.client()?.post(url.clone()).json(body).timeout(self.timeout).send().await;
+        Ok(sent.map_err(|error| failed(&url, &error))?.status().as_u16())
+    }
+
     /// Refuses a URL whose host is private now. For a caller that connects by other means, which must
     /// check before each use, since the name's answer can change.
     pub async fn ensure_public(&self, url: &str) -> Result<()> {
@@ -112,12 +121,15 @@ impl Fetcher {
         }
     }
 
-    async fn follow(&self, mut url: Url, max_bytes: usize) -> Result<Fetched> {
-        let started = Instant::now();
+    fn client(&self) -> Result<&Client> {
         // A proxy would look the name up itself, out of the guard's sight.
         let client =
             self.client.get_or_init(|| web::builder().no_proxy().dns_resolver(self.guard.clone()).build());
-        let client = client.as_ref().map_err(web::cannot_start)?;
+        client.as_ref().map_err(web::cannot_start)
+    }
+
+    async fn follow(&self, mut url: Url, max_bytes: usize) -> Result<Fetched> {
+        let (client, started) = (self.client()?, Instant::now());
         for _ in 0..=MAX_REDIRECTS {
             self.check_literal(&url)?;
             let response = client.get(url.clone()).send().await.map_err(|error| failed(&url, &error))?;

@@ -7,10 +7,11 @@ mod stamp;
 
 use async_trait::async_trait;
 pub use domain::Domain;
-pub use health::is_login_wall;
+pub use health::{Checkup, Health};
 pub use rollout::{Advance, Pace, Rollout, Subject, Surroundings};
 use secrecy::SecretString;
 use shopwright_protocol::{Result, Tree};
+pub use stamp::stamped;
 
 /// One project's site. Every method may be called again after a crash.
 #[async_trait]
@@ -52,6 +53,7 @@ pub struct Release {
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
+    /// Empty takes back a value that was set before.
     pub value: SecretString,
     pub is_secret: bool,
 }

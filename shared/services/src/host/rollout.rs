@@ -26,8 +26,8 @@ pub trait Subject: Send + Sync {
     async fn variables(&self, site: &Site) -> Result<Vec<Variable>>;
     /// The paths that must work, besides `/`.
     async fn critical_pages(&self) -> Result<Vec<String>>;
-    /// The error in a page that failed after it had answered 200.
-    fn hidden_error(&self, page: &str) -> Option<String>;
+    /// Whether a page failed after it had answered 200.
+    fn threw(&self, page: &str) -> bool;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -115,11 +115,6 @@ impl Rollout {
         }
     }
 
-    /// Until the upload, a rollout can be dropped with nothing left half done.
-    pub fn can_be_abandoned(&self) -> bool {
-        matches!(self.stage, Stage::Prerequisites | Stage::Validation)
-    }
-
     pub async fn advance(&mut self, around: &Surroundings<'_>) -> Advance {
         let stepped = match self.stage.clone() {
             Stage::Prerequisites => self.check_prerequisites(around).await,
@@ -202,10 +197,10 @@ impl Rollout {
         let pages = subject.critical_pages().await?;
         let checkup = Checkup {
             url,
-            commit: &self.commit,
+            commit: Some(&self.commit),
             pages: &pages,
             slowest: pace.slowest_page,
-            subject: *subject,
+            threw: &|page| subject.threw(page),
         };
         match checkup.run(fetcher).await {
             Health::Probed(probes) => self.health = probes,
@@ -285,9 +280,7 @@ impl Rollout {
     }
 
     fn faults(&self) -> String {
-        let faults =
-            self.health.iter().filter_map(|probe| Some(format!("{} {}", probe.path, probe.fault.as_ref()?)));
-        faults.collect::<Vec<_>>().join("; ")
+        Health::faults(&self.health)
     }
 
     fn succeed(&self, url: &str) -> Advance {
@@ -311,6 +304,7 @@ impl Rollout {
     fn end(&self, status: DeployStatus, url: Option<&str>, message: String) -> Advance {
         Advance::Done(Deployment {
             status,
+            draft: self.draft,
             commit: Some(self.commit.clone()),
             url: url.map(str::to_owned),
             message,

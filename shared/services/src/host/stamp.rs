@@ -9,7 +9,7 @@ pub(super) const HEADER: &str = "x-shop-commit";
 /// Any other project is given this file.
 const FILE: &str = "shopwright-commit.txt";
 
-pub(super) fn stamped(tree: &Tree, commit: &str) -> Tree {
+pub fn stamped(tree: &Tree, commit: &str) -> Tree {
     let names_itself = |text: &str| text.to_ascii_lowercase().contains(HEADER);
     let mut tree = tree.clone();
     if !tree.under("next.config.").any(|(_, file)| file.text().is_some_and(names_itself)) {

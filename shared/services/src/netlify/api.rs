@@ -23,8 +23,8 @@ impl Netlify {
     }
 
     /// Whether this is an emulator on this machine, whose sites are then here too.
-    pub fn is_local(&self) -> bool {
-        web::is_loopback(&self.base)
+    pub fn is_local(api: &str) -> bool {
+        Url::parse(api).is_ok_and(|api| web::is_loopback(&api))
     }
 
     pub(super) fn request(&self, method: Method, path: &[&str]) -> Result<RequestBuilder> {

@@ -78,6 +78,13 @@ impl Netlify {
         Ok(sites.into_iter().find(|site| site.name == name).map(SiteRecord::link))
     }
 
+    pub async fn reaches(&self, site: &SiteLink) -> Result<bool> {
+        match self.get::<SiteRecord>(&["sites", &site.id]).await {
+            Err(error) if error.kind == ErrorKind::NotFound => Ok(false),
+            found => found.map(|_| true),
+        }
+    }
+
     /// Makes the site, unless an earlier try already has. `team` is needed when the token reaches several.
     pub async fn create_site(&self, name: &str, team: Option<&str>) -> Result<SiteLink> {
         if let Some(link) = self.find_site(name).await? {

@@ -33,6 +33,7 @@ impl NetlifySite {
             let is_current =
                 |stored: &StoredValue| stored.context == context && stored.value.as_deref() == Some(value);
             match stored.iter().find(|stored| stored.key == variable.name) {
+                None if value.is_empty() => {}
                 None => new.push(definition(variable, context)),
                 Some(stored) if stored.values.iter().any(is_current) => {}
                 Some(_) => {

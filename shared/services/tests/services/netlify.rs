@@ -57,8 +57,8 @@ impl Subject for Shop {
         Ok(vec!["/cart".to_owned()])
     }
 
-    fn hidden_error(&self, _: &str) -> Option<String> {
-        None
+    fn threw(&self, _: &str) -> bool {
+        false
     }
 }
 
