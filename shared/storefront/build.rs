@@ -1,4 +1,6 @@
 fn main() {
     // The compiler tracks the embedded files, but would miss one that was added.
-    println!("cargo::rerun-if-changed=scaffold");
+    for folder in ["scaffold", "templates", "fonts"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

@@ -11,6 +11,7 @@ mod files;
 mod guard;
 mod registry;
 mod store;
+mod site;
 mod tool;
 mod workbench;
 

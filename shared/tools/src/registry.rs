@@ -2,10 +2,10 @@
 
 use shopwright_protocol::{Error, Mode, Result, ToolSpec, text};
 
-use crate::{Definition, conversation, crawl, database, files, store};
+use crate::{Definition, conversation, crawl, database, files, site, store};
 
 static AREAS: &[&[Definition]] =
-    &[&files::TOOLS, &database::TOOLS, &store::TOOLS, &crawl::TOOLS, &conversation::TOOLS];
+    &[&files::TOOLS, &database::TOOLS, &site::TOOLS, &store::TOOLS, &crawl::TOOLS, &conversation::TOOLS];
 
 fn allowed(mode: Mode) -> impl Iterator<Item = &'static Definition> {
     AREAS.iter().copied().flatten().filter(move |tool| tool.access.is_allowed_in(mode))

@@ -4,11 +4,11 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use serde_json::Value;
 use shopwright_engine::{Outcome, SeenFiles};
-use shopwright_protocol::{ChangeSet, Check, Error, FileChanges, Mode, Result, ToolCall, Tree};
 use shopwright_services::{
     database::{Api, Database, Report},
     fetch::Fetcher,
 };
+use shopwright_protocol::{ChangeSet, Check, Error, FileChanges, Message, Mode, Result, ToolCall, Tree};
 
 use crate::{Workbench, Workshop, run_calls};
 
@@ -16,6 +16,7 @@ pub(crate) struct Session {
     pub(crate) base: Tree,
     pub(crate) draft: ChangeSet,
     pub(crate) seen: SeenFiles,
+    pub(crate) messages: Vec<Message>,
     pub(crate) mode: Mode,
     pub(crate) room: usize,
     pub(crate) direct: bool,
@@ -24,7 +25,7 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn on(base: impl Into<Tree>) -> Self {
         let (base, draft, seen) = (base.into().for_model(), ChangeSet::default(), SeenFiles::new());
-        Self { base, draft, seen, mode: Mode::Build, room: 700_000, direct: false }
+        Self { base, draft, seen, messages: Vec::new(), mode: Mode::Build, room: 700_000, direct: false }
     }
 
     pub(crate) fn tree(&self) -> Tree {
@@ -47,6 +48,7 @@ impl Session {
                 tree: self.tree(),
                 draft: self.draft.clone(),
                 seen: self.seen.clone(),
+                messages: &self.messages,
                 mode: self.mode,
                 room: self.room.saturating_sub(outcomes.iter().map(|outcome| outcome.text.len()).sum()),
                 direct: self.direct,

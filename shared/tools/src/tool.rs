@@ -83,6 +83,13 @@ fn trim(schema: &mut Schema) {
     if schema.get("minimum") == Some(&Value::from(0)) {
         schema.remove("minimum");
     }
+    // An unknown field is refused with the list of those that there are.
+    if schema.get("additionalProperties") == Some(&Value::Bool(false)) {
+        schema.remove("additionalProperties");
+    }
+    if let Some(Value::Array(choices)) = schema.get_mut("enum") {
+        choices.retain(|choice| !choice.is_null());
+    }
     if let Some(Value::Array(types)) = schema.get("type")
         && let [only, null] = types.as_slice()
         && null == "null"

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use shopwright_engine::{Outcome, SeenFiles};
 use shopwright_protocol::{
-    ChangeSet, Check, Content, Error, FileChanges, FileKind, Mode, Result, Tree, path,
+    ChangeSet, Check, Content, Error, FileChanges, FileKind, Message, Mode, Result, Tree, path,
 };
 use shopwright_services::{
     database::{Api, Database, Report},
@@ -22,6 +22,8 @@ pub struct Workbench<'a> {
     pub tree: Tree,
     pub draft: ChangeSet,
     pub seen: SeenFiles,
+    /// The conversation so far.
+    pub messages: &'a [Message],
     pub mode: Mode,
     /// The most bytes that the result may take.
     pub room: usize,

@@ -37,6 +37,7 @@ impl Driver {
                 base,
                 draft: state.draft.clone(),
                 seen: state.seen.clone(),
+                messages: &state.messages,
                 mode: state.admission.mode,
                 room,
                 direct: state.admission.model().is_none(),

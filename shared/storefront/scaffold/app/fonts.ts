@@ -1,1 +1,2 @@
-export const fontVariables: string = "";
+// The site uses the visitor's own fonts.
+export const fontVariables = "";

@@ -1,10 +1,13 @@
-import Link from "next/link";
-import { site } from "@/lib/site";
+import { Brand, HeaderTools, WideNav } from "@/components/site-nav";
 
 export function SiteHeader() {
   return (
-    <header className="page-width py-6">
-      <Link href="/">{site.name}</Link>
+    <header data-section="header" className="border-b border-border">
+      <div className="page-width flex min-h-18 items-center gap-8">
+        <Brand className="me-auto text-2xl" />
+        <WideNav className="gap-x-9 text-[0.9375rem]" />
+        <HeaderTools className="lg:has-[>:only-child]:hidden" />
+      </div>
     </header>
   );
 }

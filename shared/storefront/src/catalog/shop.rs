@@ -1,13 +1,11 @@
 //! What the model is told of a shop: the `<store_info>` block.
 
-use std::sync::LazyLock;
-
 use jiff::tz::TimeZone;
-use regex::Regex;
 use serde::Deserialize;
 use shopwright_protocol::{Error, Result, Tree, text};
 
 use super::Currency;
+use crate::source::literal::Literal;
 
 const SITE: &str = "lib/site.ts";
 const MAX_CATEGORIES: usize = 20;
@@ -44,20 +42,12 @@ impl Inventory {
 
 impl Shop {
     pub fn read(tree: &Tree) -> Result<Self> {
-        static FIELD: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"["']?(\w+)["']?:\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)')"#)
-                .expect("the pattern is valid")
-        });
         let source = tree.text(SITE).filter(|_| tree.contains("shopwright.json")).ok_or_else(|| {
             Error::invalid("no_shop", "This project has no Shopwright shop, so it has no catalog or orders")
                 .hint("In an empty project, build the site first. Other projects keep their data in their own way.")
         })?;
-        let settings = source.split_once("export const site").map_or(source, |(_, settings)| settings);
-        let field = |name: &str| {
-            let found = FIELD.captures_iter(settings).find(|found| &found[1] == name)?;
-            let raw = found.get(2).or(found.get(3))?.as_str();
-            Some(serde_json::from_str(&format!("\"{raw}\"")).unwrap_or_else(|_| raw.to_owned()))
-        };
+        let settings = Literal::find(source, "site").map(|site| site.values()).unwrap_or_default();
+        let field = |name: &str| Some(settings.get(name)?.as_str()?.to_owned());
         let unreadable = |name: &str| {
             Error::invalid("bad_site", format_args!("{SITE} gives no valid `{name}`"))
                 .hint("Write it there as a plain string.")

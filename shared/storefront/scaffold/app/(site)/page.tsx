@@ -1,5 +1,19 @@
-import { site } from "@/lib/site";
+import { Organization } from "@/components/organization";
+import { HeroSection } from "@/components/sections/hero";
+import { ProductsSection } from "@/components/sections/products";
+import { pageMetadata } from "@/lib/seo";
 
-export default function HomePage() {
-  return <h1 className="page-width py-section text-display">{site.tagline}</h1>;
+export const metadata = pageMetadata({
+  title: "My shop · Opening soon",
+  path: "/",
+});
+
+export default function Page() {
+  return (
+    <>
+      <HeroSection />
+      <ProductsSection />
+      <Organization />
+    </>
+  );
 }

@@ -5,6 +5,7 @@ const PATHS = {
   minus: "M5 12h14",
   check: "m5 13 4 4L19 7",
   close: "M6 6l12 12M18 6 6 18",
+  menu: "M2 8h20M2 16h20",
   back: "m14 6-6 6 6 6",
 };
 

@@ -9,9 +9,11 @@ import { t } from "@/lib/i18n";
 import { firstValues } from "@/lib/query";
 import { pageMetadata } from "@/lib/seo";
 
+const seo = { title: t.nav.book };
+
 export async function generateMetadata({ searchParams }: PageProps<"/book">): Promise<Metadata> {
   const isPrivate = "booking" in (await searchParams);
-  return { ...pageMetadata({ title: t.nav.book, path: "/book" }), ...(isPrivate && { robots: { index: false } }) };
+  return { ...pageMetadata({ ...seo, path: "/book" }), ...(isPrivate && { robots: { index: false } }) };
 }
 
 export default async function BookPage({ searchParams }: PageProps<"/book">) {

@@ -14,12 +14,14 @@ import { t } from "@/lib/i18n";
 import { firstValues, pageNumber, withQuery } from "@/lib/query";
 import { pageMetadata } from "@/lib/seo";
 
+const seo = { title: t.nav.shop };
+
 export async function generateMetadata({ searchParams }: PageProps<"/shop">): Promise<Metadata> {
   const query = firstValues(await searchParams);
   const category = (await listCategories()).find(({ slug }) => slug === query.category);
   return pageMetadata({
-    title: category?.name ?? t.nav.shop,
-    description: category?.description || undefined,
+    ...seo,
+    ...(category && { title: category.name, description: category.description }),
     path: withQuery("/shop", { category: category?.slug, page: query.page }),
   });
 }

@@ -1,0 +1,104 @@
+// Loads a running site's pages in Chromium, at phone and desktop widths, and prints what it saw as JSON.
+// Usage: node inspect.ts URL [--shots FILE_PREFIX] [--lighthouse] PATH...
+
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import axe from "axe-core";
+import type { Result as Report } from "lighthouse";
+import { chromium, type Page } from "playwright-core";
+
+interface Seen {
+  path: string;
+  /** Script errors, failed requests, sideways scrolling and serious accessibility faults. */
+  faults: string[];
+  sections: string[];
+  text: string;
+  head: Record<string, string>;
+  structuredData: unknown[];
+  scores?: Record<string, number>;
+}
+
+const SCREENS = { phone: { width: 390, height: 844 }, desktop: { width: 1440, height: 900 } };
+const CATEGORIES = ["performance", "accessibility", "best-practices", "seo"];
+
+const options = { shots: { type: "string" }, lighthouse: { type: "boolean" } } as const;
+const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
+const [url, ...paths] = positionals;
+const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+
+/** Runs in the page. */
+function readPage(): Omit<Seen, "path"> {
+  const all = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)];
+  const tags = all("head meta[content], head link[rel=canonical], head link[hreflang]").map((tag) => [
+    ["hreflang", "rel", "name", "property"].map((name) => tag.getAttribute(name)).find(Boolean),
+    tag.getAttribute("content") ?? tag.getAttribute("href"),
+  ]);
+  const { scrollWidth, clientWidth } = document.documentElement;
+  return {
+    faults: [
+      ...(scrollWidth > clientWidth ? [`the page is ${scrollWidth - clientWidth}px too wide`] : []),
+      ...(all("h1").length === 1 ? [] : [`the page has ${all("h1").length} main headings`]),
+    ],
+    sections: all("[data-section]").map((section) => section.dataset.section ?? ""),
+    text: all("h1, h2, h3, p, dt, li")
+      .map((element) => element.textContent)
+      .join("\n"),
+    head: { title: document.title, ...Object.fromEntries(tags) },
+    structuredData: all("script[type='application/ld+json']").map((script) => JSON.parse(script.textContent)),
+  };
+}
+
+async function seriousViolations(page: Page): Promise<string[]> {
+  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id} at ${nodes[0].target.join(" ")}`);
+}
+
+async function inspect(page: Page, path: string): Promise<Seen> {
+  const faults = new Set<string>();
+  page.on("pageerror", (error) => faults.add(error.message));
+  page.on("dialog", (dialog) => {
+    faults.add("copy ran as a script");
+    void dialog.dismiss();
+  });
+  page.on("response", (reply) => {
+    if (reply.status() >= 400) faults.add(`${reply.status()} ${reply.url()}`);
+  });
+  page.setDefaultTimeout(300_000);
+  await page.goto(url + path);
+  await page.evaluate(axe.source);
+
+  for (const [screen, viewport] of Object.entries(SCREENS)) {
+    await page.setViewportSize(viewport);
+    await page.evaluate("document.fonts.ready");
+    const found = [...(await seriousViolations(page)), ...(await page.evaluate(readPage)).faults];
+    for (const fault of found) faults.add(`${screen}: ${fault}`);
+    const name = path.split("/")[1].replace(/\W+/g, "-") || "home";
+    if (flags.shots) await page.screenshot({ path: `${flags.shots}-${name}-${screen}.png`, fullPage: true });
+  }
+  return { ...(await page.evaluate(readPage)), path, faults: [...faults] };
+}
+
+/** With Lighthouse's default of a mid-range phone on a slow network. */
+function lighthouse(path: string): Record<string, number> {
+  const program = fileURLToPath(import.meta.resolve("lighthouse/cli/index.js"));
+  const settings = ["--output=json", "--quiet", "--no-enable-error-reporting", "--chrome-flags=--headless --no-sandbox"];
+  const env = { ...process.env, CHROME_PATH: executablePath };
+  const json = execFileSync(process.execPath, [program, url + path, ...settings], { env, maxBuffer: 1 << 28 });
+  const report: Report = JSON.parse(json.toString());
+  return Object.fromEntries(CATEGORIES.map((name) => [name, Math.round((report.categories[name].score ?? 0) * 100)]));
+}
+
+const browser = await chromium.launch({ executablePath, timeout: 300_000 });
+const pages: Seen[] = [];
+for (const path of paths) {
+  const page = await browser.newPage({ viewport: SCREENS.phone });
+  pages.push(await inspect(page, path));
+  await page.close();
+}
+await browser.close();
+
+if (flags.lighthouse) for (const page of pages) page.scores = lighthouse(page.path);
+console.log(JSON.stringify(pages));
