@@ -66,9 +66,9 @@ export type Database = {
         Relationships: [];
       };
       outbox: {
-        Row: { attempts: number; created_at: string; id: string; kind: string; last_error: string | null; next_attempt_at: string; sent_at: string | null; subject_id: string };
-        Insert: { attempts?: number; created_at?: string; id?: string; kind: string; last_error?: string | null; next_attempt_at?: string; sent_at?: string | null; subject_id: string };
-        Update: { attempts?: number; created_at?: string; id?: string; kind?: string; last_error?: string | null; next_attempt_at?: string; sent_at?: string | null; subject_id?: string };
+        Row: { attempts: number; created_at: string; id: string; is_live: boolean; kind: string; last_error: string | null; next_attempt_at: string; sent_at: string | null; subject_id: string };
+        Insert: { attempts?: number; created_at?: string; id?: string; is_live?: boolean; kind: string; last_error?: string | null; next_attempt_at?: string; sent_at?: string | null; subject_id: string };
+        Update: { attempts?: number; created_at?: string; id?: string; is_live?: boolean; kind?: string; last_error?: string | null; next_attempt_at?: string; sent_at?: string | null; subject_id?: string };
         Relationships: [];
       };
       policies: {
@@ -126,9 +126,9 @@ export type Database = {
         Relationships: [];
       };
       variants: {
-        Row: { compare_at_minor: number | null; id: string; name: string; position: number; price_minor: number; product_id: string; sku: string | null; stock: number | null; weight_grams: number };
-        Insert: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor: number; product_id: string; sku?: string | null; stock?: number | null; weight_grams?: number };
-        Update: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor?: number; product_id?: string; sku?: string | null; stock?: number | null; weight_grams?: number };
+        Row: { compare_at_minor: number | null; id: string; name: string; position: number; price_minor: number; product_id: string; sku: string | null; stock: number | null; taken_by_tests: number; weight_grams: number };
+        Insert: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor: number; product_id: string; sku?: string | null; stock?: number | null; taken_by_tests?: number; weight_grams?: number };
+        Update: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor?: number; product_id?: string; sku?: string | null; stock?: number | null; taken_by_tests?: number; weight_grams?: number };
         Relationships: [{ foreignKeyName: "variants_product_id_fkey"; columns: ["product_id"]; isOneToOne: false; referencedRelation: "products"; referencedColumns: ["id"] }];
       };
     };
@@ -140,7 +140,7 @@ export type Database = {
     };
     Functions: {
       book_slot: { Args: { draft: Json; time_zone: string }; Returns: boolean };
-      claim_mail: { Args: Record<PropertyKey, never>; Returns: Tables<"outbox">[] };
+      claim_mail: { Args: { with_live: boolean }; Returns: Tables<"outbox">[] };
       create_admin_link: { Args: Record<PropertyKey, never>; Returns: string };
       daily_sales: { Args: { days: number; time_zone: string; with_tests: boolean }; Returns: { day: string; orders: number; revenue_minor: number }[] };
       free_slots: { Args: { service: string; time_zone: string; with_tests: boolean }; Returns: { starts_at: string; places: number }[] };
@@ -152,6 +152,7 @@ export type Database = {
       record_payment: { Args: { target: string; payment_intent: string }; Returns: undefined };
       release_expired_orders: { Args: Record<PropertyKey, never>; Returns: number };
       release_order: { Args: { target: string; only_if_pending: boolean }; Returns: boolean };
+      restock_test_orders: { Args: Record<PropertyKey, never>; Returns: undefined };
       take_allowance: { Args: { limit_key: string; per_hour: number }; Returns: boolean };
     };
     Enums: { [_ in never]: never };

@@ -37,6 +37,14 @@ export const getSettings = cache(async (): Promise<Settings> => {
   };
 });
 
+/** Who the seller is, as invoices and order confirmations must state it. */
+export function sellerLines(seller: Seller): string[] {
+  const numbers = (["registration", "vat_id"] as const).map(
+    (name) => seller[name] && `${t.fields[name]}: ${seller[name]}`,
+  );
+  return [seller.legal_name, seller.address, seller.email, seller.phone, ...numbers].filter(Boolean);
+}
+
 /** What is said about tax beside a price. */
 export function taxNotice({ tax, taxNote }: Settings): string {
   if (tax.mode === "exempt") return taxNote || t.tax.exempt;

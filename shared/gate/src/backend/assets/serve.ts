@@ -61,6 +61,16 @@ function isoTime(time: string): string {
   return time.replace(" ", "T").replace(/\+00$/, "+00:00");
 }
 
+/** lite hands over a function's JSON arguments as text, and a column's as values. */
+function jsonText(value: unknown): string {
+  try {
+    if (typeof value === "string") return JSON.stringify(JSON.parse(value));
+  } catch {
+    // An ordinary string.
+  }
+  return JSON.stringify(value);
+}
+
 async function start(settings: Settings): Promise<void> {
   const connection = createPostgresConnection({
     url: settings.databaseUrl,
@@ -74,6 +84,8 @@ async function start(settings: Settings): Promise<void> {
         numeric: { to: 1700, from: [1700], serialize: String, parse: Number },
         timestamp: { to: 1114, from: [1114], serialize: String, parse: isoTime },
         timestamptz: { to: 1184, from: [1184], serialize: String, parse: isoTime },
+        json: { to: 114, from: [114], serialize: jsonText, parse: JSON.parse },
+        jsonb: { to: 3802, from: [3802], serialize: jsonText, parse: JSON.parse },
       },
     },
   });
@@ -103,11 +115,22 @@ async function start(settings: Settings): Promise<void> {
     (described ??= connection.clearSchemaCache().then(() => connection.introspect({ useCache: true })));
   await connection.driver.listen("schema_changed", () => (described = undefined));
 
+  /** The one call of Supabase's admin API that a shop cannot do without, and lite lacks. */
+  async function setPassword(request: Request, user: string): Promise<Response> {
+    if (request.headers.get("apikey") !== settings.secretKey) return new Response(null, { status: 403 });
+    const { password } = (await request.json()) as { password: string };
+    const [changed] = await connection.driver`
+      update auth.users set encrypted_password = extensions.crypt(${password}, extensions.gen_salt('bf', 10))
+      where id = ${user} returning id, email`;
+    return changed ? Response.json(changed) : new Response(null, { status: 404 });
+  }
+
   async function fetch(request: Request): Promise<Response> {
+    const { pathname } = new URL(request.url);
     // lite's own routes describe the server to anyone who asks.
-    if (!/^\/(rest|auth|storage)\/v1\//.test(new URL(request.url).pathname)) {
-      return new Response(null, { status: 404 });
-    }
+    if (!/^\/(rest|auth|storage)\/v1\//.test(pathname)) return new Response(null, { status: 404 });
+    const [, user] = /^\/auth\/v1\/admin\/users\/([\da-f-]{36})$/.exec(pathname) ?? [];
+    if (user && request.method === "PUT") return setPassword(request, user);
     await describe();
     return app.fetch(request, { peerAddress: null });
   }

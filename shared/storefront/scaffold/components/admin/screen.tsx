@@ -40,7 +40,7 @@ export function Screen({ title, back, actions, children }: Props) {
           )}
           <h1 className="text-3xl wrap-anywhere">{title}</h1>
         </div>
-        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+        {actions && <div className="ms-auto flex flex-wrap items-center gap-2">{actions}</div>}
       </header>
       {children}
     </div>

@@ -32,9 +32,9 @@ export function SignIn({ token }: { token?: string }) {
           <details className="text-sm text-muted-foreground">
             <summary className="py-2">{t.admin.lockedOut}</summary>
             <p className="mt-2">{t.admin.lockedOutHelp}</p>
-            <code dir="ltr" className="mt-3 block rounded-card bg-muted p-3 text-foreground">
-              select create_admin_link();
-            </code>
+            <Command>select create_admin_link();</Command>
+            <p>{t.admin.lockedOutTool}</p>
+            <Command>shopwright admin link -p PROJECT</Command>
           </details>
         )}
       </div>
@@ -42,5 +42,13 @@ export function SignIn({ token }: { token?: string }) {
         <Art seed="admin" className="absolute inset-0 size-full" />
       </div>
     </main>
+  );
+}
+
+function Command({ children }: { children: string }) {
+  return (
+    <code dir="ltr" className="my-3 block rounded-card bg-muted p-3 text-foreground">
+      {children}
+    </code>
   );
 }

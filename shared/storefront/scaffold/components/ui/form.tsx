@@ -43,9 +43,9 @@ export function Form({ action, children, className = "", values = {}, confirm, r
       aria-busy={isPending}
       className={`aria-busy:[&_button]:opacity-50 ${className}`}
     >
-      {Object.entries(values).map(([name, value]) => (
-        <input key={name} type="hidden" name={name} value={value ?? ""} />
-      ))}
+      {Object.entries(values).map(
+        ([name, value]) => value !== undefined && <input key={name} type="hidden" name={name} value={value} />,
+      )}
       {children}
       {!isPending && state.error && (
         <p role="alert" className="col-span-full basis-full text-sm font-medium text-danger">

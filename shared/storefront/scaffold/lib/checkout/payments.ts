@@ -30,6 +30,9 @@ export async function startPayment(order: Order): Promise<string> {
       line_items: [{ quantity: 1, price_data: price }],
       customer_email: order.email,
       client_reference_id: order.id,
+      // These name the order in Stripe's dashboard.
+      metadata: { order_number: order.number },
+      payment_intent_data: { description: price.product_data.name },
       expires_at: Math.floor(Date.parse(order.created_at) / 1000) + SESSION_MINUTES * 60,
       success_url: back,
       cancel_url: `${back}&cancel=1`,
@@ -74,6 +77,26 @@ export async function syncPayment(order: Order, { giveUp }: { giveUp: boolean })
   const { sessions } = (await stripe()).checkout;
   const session = await sessions.retrieve(order.stripe_session_id);
   await settle(giveUp && session.status === "open" ? await sessions.expire(session.id) : session);
+}
+
+/** Ends the checkouts whose time is up. It asks Stripe first, in case the news of a payment never came. */
+export async function endOverduePayments(): Promise<void> {
+  const db = serviceDb();
+  const { data: overdue } = await db
+    .from("orders")
+    .select("stripe_session_id")
+    .eq("status", "pending")
+    .lt("expires_at", new Date().toISOString())
+    .limit(20)
+    .throwOnError();
+  for (const { stripe_session_id: id } of overdue) {
+    try {
+      if (id) await settle(await (await stripe()).checkout.sessions.retrieve(id));
+    } catch (error) {
+      console.error(`Could not look up ${id} at Stripe:`, error);
+    }
+  }
+  await db.rpc("release_expired_orders").throwOnError();
 }
 
 /** Gives money back: through Stripe if it came that way, and otherwise only in the books. */

@@ -1,14 +1,18 @@
 import { after } from "next/server";
 import type { Transporter } from "nodemailer";
 import type { Tables } from "@/lib/database.types";
-import { getSettings } from "@/lib/settings";
+import { isLive } from "@/lib/mode";
+import { getSettings, type Seller } from "@/lib/settings";
 import { site } from "@/lib/site";
 import { serviceDb } from "@/lib/supabase/service";
 import { compose } from "./templates";
 
 // The database queues mail (see the outbox migration). This sends what is due.
 
-export const sendsMail = Boolean(process.env.SMTP_URL && process.env.MAIL_FROM);
+/** An address, or `Name <address>`. */
+const sender = process.env.MAIL_FROM ?? "";
+
+export const sendsMail = Boolean(process.env.SMTP_URL && sender);
 
 /** Sends once the visitor has their answer, so that a slow mail server never holds up an order. */
 export function sendMailSoon(): void {
@@ -18,14 +22,15 @@ export function sendMailSoon(): void {
 export async function sendDueMail(): Promise<void> {
   if (!sendsMail) return;
   const db = serviceDb();
-  const { data: due } = await db.rpc("claim_mail").throwOnError();
+  const { data: due } = await db.rpc("claim_mail", { with_live: isLive }).throwOnError();
   if (due.length === 0) return;
 
   const { createTransport } = await import("nodemailer");
   const transport = createTransport(process.env.SMTP_URL);
-  const owner = await ownerAddress();
+  const { seller } = await getSettings();
+  const owner = seller.email || (await firstAdminAddress());
   for (const entry of due) {
-    const outcome = await send(transport, entry, owner).then(
+    const outcome = await send(transport, entry, seller, owner).then(
       () => ({ sent_at: new Date().toISOString(), last_error: null }),
       (error: Error) => ({ last_error: error.message.slice(0, 300) }),
     );
@@ -33,13 +38,13 @@ export async function sendDueMail(): Promise<void> {
   }
 }
 
-async function send(transport: Transporter, entry: Tables<"outbox">, owner: string | undefined): Promise<void> {
-  const mail = await compose(entry.kind, entry.subject_id);
+async function send(transport: Transporter, entry: Tables<"outbox">, seller: Seller, owner?: string): Promise<void> {
+  const mail = await compose(entry.kind, entry.subject_id, seller);
   // What it was about has been deleted.
   if (!mail) return;
   const forOwner = entry.kind.startsWith("owner_");
   await transport.sendMail({
-    from: { name: site.name, address: process.env.MAIL_FROM ?? "" },
+    from: sender.includes("<") ? sender : { name: site.name, address: sender },
     to: forOwner ? owner : mail.customer,
     replyTo: forOwner ? mail.customer : owner,
     // The same on every attempt, so that a mailbox can drop a repeat.
@@ -49,9 +54,7 @@ async function send(transport: Transporter, entry: Tables<"outbox">, owner: stri
   });
 }
 
-async function ownerAddress(): Promise<string | undefined> {
-  const { seller } = await getSettings();
-  if (seller.email) return seller.email;
+async function firstAdminAddress(): Promise<string | undefined> {
   const { data } = await serviceDb().from("admins").select("email").order("created_at").limit(1).throwOnError();
   return data.at(0)?.email;
 }

@@ -3,6 +3,7 @@ import { formatDateTime, formatMoney } from "@/lib/format";
 import { t } from "@/lib/i18n";
 import { addressLines, getOrder, itemName, type Order, paymentLabel, statusLabel, totalRows } from "@/lib/orders";
 import { policyLinks } from "@/lib/policies";
+import { type Seller, sellerLines } from "@/lib/settings";
 import { site } from "@/lib/site";
 import { serviceDb } from "@/lib/supabase/service";
 
@@ -14,14 +15,15 @@ export interface Mail {
   paragraphs: string[];
 }
 
-type Template<Subject> = (subject: Subject) => [headline: string, ...paragraphs: string[]];
+type Template<Subject> = (subject: Subject, seller: Seller) => [headline: string, ...paragraphs: string[]];
 
 const ORDER_MAILS: Record<string, Template<Order>> = {
-  order_confirmed: (order) => [
+  order_confirmed: (order, seller) => [
     t.order.thanks,
     ...orderDetails(order),
     orderLink(order),
     policyLinks.map(({ label, href }) => `${label}: ${site.url}${href}`).join("\n"),
+    sellerLines(seller).join("\n"),
   ],
   order_shipped: (order) => [
     statusLabel(order),
@@ -53,10 +55,10 @@ const BOOKING_MAILS: Record<string, Template<Booking>> = {
 };
 
 /** Null if the order, booking or message no longer exists. */
-export async function compose(kind: string, id: string): Promise<Mail | null> {
+export async function compose(kind: string, id: string, seller: Seller): Promise<Mail | null> {
   if (kind in ORDER_MAILS) {
     const order = await getOrder(id);
-    return order && addressed(order, t.order.title(order.number), ORDER_MAILS[kind](order));
+    return order && addressed(order, t.order.title(order.number), ORDER_MAILS[kind](order, seller));
   }
   if (kind in BOOKING_MAILS) {
     const booking = await getBooking(id);
@@ -64,7 +66,7 @@ export async function compose(kind: string, id: string): Promise<Mail | null> {
     return addressed(
       booking,
       `${booking.service_name}, ${formatDateTime(booking.starts_at)}`,
-      BOOKING_MAILS[kind](booking),
+      BOOKING_MAILS[kind](booking, seller),
     );
   }
   if (kind === "owner_message") {

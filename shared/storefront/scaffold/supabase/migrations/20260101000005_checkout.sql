@@ -6,16 +6,40 @@ language sql set search_path = '' as $$
   select pg_advisory_xact_lock(hashtext('public.orders'));
 $$;
 
--- Takes an order's items out of stock (-1), or puts them back (+1).
+-- Takes an order's items out of stock (-1), or puts them back (+1). A test order only borrows them:
+-- a real order of the same variant ends the loan.
 create function public.move_stock(target uuid, direction integer) returns void
 language sql set search_path = '' as $$
-  update public.variants v set stock = v.stock + direction * i.quantity
-  from (
+  update public.variants v set
+    stock = v.stock
+      + case when o.is_test then least(direction * i.quantity, v.taken_by_tests)
+        else direction * i.quantity + v.taken_by_tests end,
+    taken_by_tests = case when o.is_test then greatest(v.taken_by_tests - direction * i.quantity, 0) else 0 end
+  from public.orders o, (
     select variant_id, sum(quantity)::integer as quantity from public.order_items
     where order_id = target group by variant_id
   ) i
-  where v.id = i.variant_id and v.stock is not null;
+  where o.id = target and v.id = i.variant_id and v.stock is not null;
 $$;
+
+-- Gives back all that test orders have borrowed. A live site's housekeeping calls it.
+create function public.restock_test_orders() returns void
+language sql set search_path = '' as $$
+  select public.lock_orders();
+  update public.variants set stock = stock + taken_by_tests, taken_by_tests = 0 where taken_by_tests > 0;
+$$;
+
+-- A stock that the owner sets is a count of the shelf, so there is nothing left to give back.
+create function public.forget_test_orders() returns trigger
+language plpgsql set search_path = '' as $$
+begin
+  new.taken_by_tests := 0;
+  return new;
+end;
+$$;
+create trigger forget_test_orders before update of stock on public.variants for each row
+  when (new.stock is distinct from old.stock and new.taken_by_tests = old.taken_by_tests)
+  execute function public.forget_test_orders();
 
 -- Puts an order's items back in stock, once, and ends the order if it has not shipped.
 create function public.release_order(target uuid, only_if_pending boolean) returns boolean
@@ -139,10 +163,10 @@ $$;
 revoke execute on function
   public.lock_orders(), public.move_stock(uuid, integer), public.release_order(uuid, boolean),
   public.release_expired_orders(), public.place_order(jsonb, jsonb), public.record_payment(uuid, text),
-  public.issue_invoice(uuid, jsonb)
+  public.issue_invoice(uuid, jsonb), public.restock_test_orders()
   from public, anon, authenticated;
 grant execute on function
   public.lock_orders(), public.move_stock(uuid, integer), public.release_order(uuid, boolean),
   public.release_expired_orders(), public.place_order(jsonb, jsonb), public.record_payment(uuid, text),
-  public.issue_invoice(uuid, jsonb)
+  public.issue_invoice(uuid, jsonb), public.restock_test_orders()
   to service_role;

@@ -6,6 +6,8 @@ create table public.outbox (
   kind text not null,
   -- The order, booking or message that it is about.
   subject_id uuid not null,
+  -- About a real order or booking. A preview leaves it to the live site, whose address its links need.
+  is_live boolean not null default false,
   attempts integer not null default 0,
   next_attempt_at timestamptz not null default now(),
   last_error text,
@@ -23,7 +25,8 @@ grant select, insert, update, delete on public.outbox to service_role;
 create function public.queue_mail() returns trigger
 language plpgsql set search_path = '' as $$
 begin
-  insert into public.outbox (kind, subject_id) select unnest(tg_argv), new.id;
+  insert into public.outbox (kind, subject_id, is_live)
+  select unnest(tg_argv), new.id, to_jsonb(new) @> '{"is_test": false}';
   return null;
 end;
 $$;
@@ -59,7 +62,7 @@ create trigger mail_when_written after insert on public.messages for each row
 
 -- Hands out the mail that is due, and books its next attempt in case this one fails or is cut short.
 -- The wait doubles from 2 minutes to about 4 hours. After 7 days a mail is given up.
-create function public.claim_mail() returns setof public.outbox
+create function public.claim_mail(with_live boolean) returns setof public.outbox
 language sql set search_path = '' as $$
   update public.outbox set
     attempts = attempts + 1,
@@ -67,9 +70,10 @@ language sql set search_path = '' as $$
   where id in (
     select id from public.outbox
     where sent_at is null and next_attempt_at <= now() and created_at > now() - interval '7 days'
+      and (with_live or not is_live)
     order by created_at limit 20 for update skip locked
   )
   returning *;
 $$;
-revoke execute on function public.claim_mail() from public, anon, authenticated;
-grant execute on function public.claim_mail() to service_role;
+revoke execute on function public.claim_mail(boolean) from public, anon, authenticated;
+grant execute on function public.claim_mail(boolean) to service_role;

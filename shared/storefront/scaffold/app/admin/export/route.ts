@@ -1,6 +1,9 @@
 import type { NextRequest } from "next/server";
-import { toCsv } from "@/lib/admin/csv";
+import { z } from "zod";
+import { type Batches, csvDownload } from "@/lib/admin/csv";
 import { type AdminDb, isAdmin, openSession } from "@/lib/admin/session";
+import { inOrder } from "@/lib/catalog";
+import { momentOn } from "@/lib/format";
 import { t } from "@/lib/i18n";
 import { toDecimal } from "@/lib/money";
 import { itemName } from "@/lib/orders";
@@ -30,43 +33,39 @@ const DETAILS = [
 ] as const;
 const AMOUNTS = ["subtotal", "discount", "shipping", "tax", "rounding", "total", "refunded"] as const;
 
-export async function GET(request: NextRequest): Promise<Response> {
+const day = z.iso.date().optional().catch(undefined);
+const period = z.object({ first_day: day, last_day: day });
+
+export async function GET({ nextUrl: { searchParams } }: NextRequest): Promise<Response> {
   const { db } = await openSession();
   if (!(await isAdmin(db))) return new Response(t.admin.signedOut, { status: 401 });
-
-  const name = request.nextUrl.searchParams.has("subscribers") ? "subscribers" : "orders";
-  return new Response(toCsv(name === "orders" ? await orders(db) : await subscribers(db)), {
-    headers: {
-      "Content-Type": "text/csv; charset=utf-8",
-      "Content-Disposition": `attachment; filename="${name}.csv"`,
-      "Cache-Control": "no-store",
-    },
-  });
+  if (searchParams.has("subscribers")) return csvDownload("subscribers", subscribers(db));
+  return csvDownload("orders", orders(db, period.parse(Object.fromEntries(searchParams))));
 }
 
-async function orders(db: AdminDb) {
-  const rows = await allRows((from, to) =>
-    db
-      .from("orders")
-      .select("*, order_items(*)")
-      .neq("status", "expired")
-      .order("number")
-      .range(from, to)
-      .throwOnError(),
-  );
-  return [
-    [...DETAILS, ...AMOUNTS, "items"],
-    ...rows.map((order) => [
+async function* orders(db: AdminDb, { first_day, last_day }: z.output<typeof period>): Batches {
+  yield [[...DETAILS, ...AMOUNTS, "items"]];
+  // Each batch starts after a number: an offset would read all earlier orders again.
+  for (let after = 0; ; ) {
+    let query = db.from("orders").select("*, order_items(*)").neq("status", "expired").gt("number", after);
+    if (first_day) query = query.gte("created_at", momentOn(first_day, "00:00:00"));
+    if (last_day) query = query.lte("created_at", momentOn(last_day, "23:59:59.999"));
+    const { data } = await query.order("number").limit(1000).throwOnError();
+    if (data.length === 0) return;
+    yield data.map((order) => [
       ...DETAILS.map((column) => order[column]),
       ...AMOUNTS.map((amount) => Number(toDecimal(order[`${amount}_minor`], order.currency))),
-      order.order_items.map((item) => `${item.quantity} × ${itemName(item)}`).join("; "),
-    ]),
-  ];
+      inOrder(order.order_items)
+        .map((item) => `${item.quantity} × ${itemName(item)}`)
+        .join("; "),
+    ]);
+    after = data[data.length - 1].number;
+  }
 }
 
-async function subscribers(db: AdminDb) {
+async function* subscribers(db: AdminDb): Batches {
   const rows = await allRows((from, to) =>
     db.from("subscribers").select().order("email").range(from, to).throwOnError(),
   );
-  return [["email", "created_at"], ...rows.map((row) => [row.email, row.created_at])];
+  yield [["email", "created_at"], ...rows.map((row) => [row.email, row.created_at])];
 }

@@ -5,6 +5,7 @@ import { TotalsList } from "@/components/shop/totals";
 import { formatDate, formatMoney, formatNumber, formatPercent } from "@/lib/format";
 import { t } from "@/lib/i18n";
 import { addressLines, getOrder, type InvoiceSeller, itemName } from "@/lib/orders";
+import { sellerLines } from "@/lib/settings";
 
 const texts = t.admin.invoice;
 
@@ -15,9 +16,6 @@ export async function Invoice({ id }: { id: string }) {
   const seller = order.invoice_seller as InvoiceSeller;
   const number = `${order.is_test ? "TEST-" : ""}${seller.prefix}${String(order.invoice_number).padStart(5, "0")}`;
   const money = (minor: number) => formatMoney(minor, order.currency);
-  const identifiers = (["registration", "vat_id"] as const).map(
-    (name) => seller[name] && `${t.fields[name]}: ${seller[name]}`,
-  );
 
   return (
     <Screen
@@ -36,7 +34,7 @@ export async function Invoice({ id }: { id: string }) {
               {t.order.title(order.number)} · {formatDate(order.created_at)}
             </p>
           </div>
-          <Lines lines={[seller.legal_name, seller.address, seller.email, seller.phone, ...identifiers]} />
+          <Lines lines={sellerLines(seller)} />
         </header>
         <Lines lines={[...addressLines(order), order.email]} />
         <Table
@@ -68,7 +66,7 @@ export async function Invoice({ id }: { id: string }) {
 }
 
 function Lines({ lines }: { lines: string[] }) {
-  return <p className="whitespace-pre-line first-line:font-semibold">{lines.filter(Boolean).join("\n")}</p>;
+  return <p className="whitespace-pre-line first-line:font-semibold">{lines.join("\n")}</p>;
 }
 
 function Table({ head, rows }: { head: string[]; rows: string[][] }) {

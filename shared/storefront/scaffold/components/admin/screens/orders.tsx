@@ -1,7 +1,8 @@
 import Form from "next/form";
-import { List, ListRow, PAGE_SIZE, Screen, type ScreenProps } from "@/components/admin/screen";
+import { List, ListRow, PAGE_SIZE, Panel, Screen, type ScreenProps } from "@/components/admin/screen";
 import { Badge } from "@/components/ui/badge";
-import { buttonClass } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
 import { Pagination } from "@/components/ui/pagination";
 import { SearchBox } from "@/components/ui/search-box";
 import { Tabs } from "@/components/ui/tabs";
@@ -35,21 +36,31 @@ export async function Orders({ db, query }: ScreenProps) {
   );
 
   return (
-    <Screen
-      title={t.admin.sections.orders}
-      actions={
-        <a href="/admin/export" download className={buttonClass("secondary")}>
-          {t.admin.export}
-        </a>
-      }
-    >
+    <Screen title={t.admin.sections.orders} actions={<Export />}>
       <Tabs label={t.fields.status} tabs={tabs} />
       <Form action="/admin/orders" role="search">
+        {query.status && <input type="hidden" name="status" value={query.status} />}
         <SearchBox value={query.q} />
       </Form>
       <OrderList orders={rows} />
       <Pagination path="/admin/orders" query={query} hasMore={hasMore} />
     </Screen>
+  );
+}
+
+/** With no dates, every order. */
+function Export() {
+  return (
+    <details className="relative">
+      <summary className={buttonClass("secondary")}>{t.admin.export}</summary>
+      <form action="/admin/export" className="absolute end-0 z-10 mt-2 w-64 shadow-lg">
+        <Panel>
+          <Field label={t.form.optional(t.fields.first_day)} name="first_day" type="date" />
+          <Field label={t.form.optional(t.fields.last_day)} name="last_day" type="date" />
+          <Button>{t.admin.export}</Button>
+        </Panel>
+      </form>
+    </details>
   );
 }
 

@@ -48,7 +48,11 @@ export const markPaid = adminAction(orderForm, async (order) => {
 /** Refunds first: if that fails, the order stands and the admin can try again. */
 export const cancelOrder = adminAction(orderForm, async (input) => {
   const order = await load(input.id);
-  if (order.status === "pending") return explainFailure(syncPayment(order, { giveUp: true }));
+  if (order.status === "pending") {
+    await explainFailure(syncPayment(order, { giveUp: true }));
+    if ((await load(order.id)).status === "pending") throw new Refusal(t.admin.order.stillPaying);
+    return;
+  }
   if (order.status !== "confirmed") throw new Refusal(t.form.outdated);
   if (order.paid_at) await explainFailure(refund(order, order.total_minor - order.refunded_minor));
   await releaseOrder(order.id, { onlyIfPending: false });

@@ -13,7 +13,7 @@ import { POLICIES } from "@/lib/policies";
 
 const key = z.enum(Object.keys(RECORDS) as RecordKey[]);
 
-export const saveRecord = adminAction(z.object({ key, record: id.or(z.literal("")) }), async (input, db, form) => {
+export const saveRecord = adminAction(z.object({ key, record: id.optional() }), async (input, db, form) => {
   const row = readFields(RECORDS[input.key].fields, form);
   const table = tableOf(db, input.key);
   await (input.record ? table.update(row).eq("id", input.record) : table.insert(row)).throwOnError();

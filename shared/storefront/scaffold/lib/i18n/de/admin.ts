@@ -14,6 +14,7 @@ export const admin = {
   lockedOut: "Erster Besuch oder Passwort vergessen?",
   lockedOutHelp:
     "Führen Sie dies im SQL-Editor Ihrer Datenbank aus und öffnen Sie den ausgegebenen Pfad auf dieser Website. Er gilt einmal, eine Stunde lang.",
+  lockedOutTool: "Oder lassen Sie Shopwright den Link erzeugen:",
   sections: {
     overview: "Übersicht",
     orders: "Bestellungen",
@@ -82,6 +83,7 @@ export const admin = {
       "Bestellung stornieren? Die Artikel gehen zurück in den Bestand, eine Kartenzahlung wird erstattet.",
     refund: "Erstatten",
     refundByHand: "Dies wird nur vermerkt: Zahlen Sie das Geld selbst zurück.",
+    stillPaying: "Die Bank bearbeitet diese Zahlung noch. Stornieren Sie die Bestellung, sobald sie bezahlt ist.",
     restock: "Artikel wieder einlagern",
     restocked: "Die Artikel sind wieder im Bestand.",
     failed: (reason: string) => `Das ist fehlgeschlagen: ${reason}`,

@@ -14,6 +14,7 @@ export const admin = {
   lockedOut: "First visit, or forgot your password?",
   lockedOutHelp:
     "Run this in your database’s SQL editor, then open the path that it returns on this site. It works once, within an hour.",
+  lockedOutTool: "Or let Shopwright make the link:",
   sections: {
     overview: "Overview",
     orders: "Orders",
@@ -75,6 +76,7 @@ export const admin = {
     cancelQuestion: "Cancel this order? Its items go back in stock, and a card payment is refunded.",
     refund: "Refund",
     refundByHand: "This only records it: return the money yourself.",
+    stillPaying: "The buyer’s bank is still processing this payment. Cancel the order once it is paid.",
     restock: "Put the items back in stock",
     restocked: "The items are back in stock.",
     failed: (reason: string) => `That did not go through: ${reason}`,

@@ -13,6 +13,7 @@ export const admin = {
   lockedOut: "¿Primera visita u olvidaste la contraseña?",
   lockedOutHelp:
     "Ejecuta esto en el editor SQL de tu base de datos y abre en este sitio la ruta que devuelve. Sirve una vez, durante una hora.",
+  lockedOutTool: "O deja que Shopwright cree el enlace:",
   sections: {
     overview: "Resumen",
     orders: "Pedidos",
@@ -74,6 +75,7 @@ export const admin = {
     cancelQuestion: "¿Cancelar este pedido? Sus artículos vuelven al stock y se reembolsa el pago con tarjeta.",
     refund: "Reembolsar",
     refundByHand: "Esto solo lo registra: devuelve tú el dinero.",
+    stillPaying: "El banco del comprador aún está procesando este pago. Cancela el pedido cuando esté pagado.",
     restock: "Devolver los artículos al stock",
     restocked: "Los artículos han vuelto al stock.",
     failed: (reason: string) => `No se pudo completar: ${reason}`,

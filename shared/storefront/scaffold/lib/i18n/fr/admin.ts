@@ -14,6 +14,7 @@ export const admin = {
   lockedOut: "Première visite ou mot de passe oublié ?",
   lockedOutHelp:
     "Exécutez ceci dans l’éditeur SQL de votre base, puis ouvrez sur ce site le chemin obtenu. Il sert une fois, pendant une heure.",
+  lockedOutTool: "Ou laissez Shopwright créer le lien :",
   sections: {
     overview: "Vue d’ensemble",
     orders: "Commandes",
@@ -80,6 +81,7 @@ export const admin = {
     cancelQuestion: "Annuler cette commande ? Ses articles sont remis en stock et un paiement par carte est remboursé.",
     refund: "Rembourser",
     refundByHand: "Ceci ne fait que l’enregistrer : rendez l’argent vous-même.",
+    stillPaying: "La banque de l’acheteur traite encore ce paiement. Annulez la commande une fois qu’elle est payée.",
     restock: "Remettre les articles en stock",
     restocked: "Les articles sont remis en stock.",
     failed: (reason: string) => `L’opération a échoué : ${reason}`,

@@ -38,7 +38,14 @@ export default async function OrderPage({ params }: PageProps<"/orders/[id]">) {
             </p>
             {order.tracking && (
               <p className="mt-2 wrap-anywhere">
-                {t.fields.tracking}: {order.tracking}
+                {t.fields.tracking}:{" "}
+                {/^https?:\/\//.test(order.tracking) ? (
+                  <a href={order.tracking} className="link">
+                    {order.tracking}
+                  </a>
+                ) : (
+                  order.tracking
+                )}
               </p>
             )}
           </section>
