@@ -11,12 +11,7 @@ esac
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-if ! command -v micromamba >/dev/null; then
-  curl -fsSL https://conda.anaconda.org/conda-forge/linux-64/micromamba-2.9.0-0.tar.bz2 |
-    tar -xj -C "$scratch" bin/micromamba
-  PATH=$scratch/bin:$PATH
-fi
-micromamba create --yes --quiet --root-prefix "${MAMBA_ROOT_PREFIX:-$scratch/root}" --prefix "$prefix" \
+micromamba create --yes --quiet --root-prefix "${MAMBA_ROOT_PREFIX:-$scratch}" --prefix "$prefix" \
   --override-channels --channel conda-forge "${packages[@]}"
 
 # Lambda runs as a user of its own.

@@ -10,6 +10,7 @@ mod rig;
 mod sql;
 mod supabase;
 mod turn;
+mod workload;
 
 pub use answer::{Answer, Streaming};
 pub use api::Api;
@@ -21,3 +22,4 @@ pub use rig::{Process, Rig, RigOptions, SMALL_PROJECT, cache, eventually};
 pub use sql::Sql;
 pub use supabase::{Form, Supabase};
 pub use turn::{Fault, Latch, Turn};
+pub use workload::Review;

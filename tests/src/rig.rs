@@ -56,6 +56,8 @@ pub struct RigOptions {
     pub variables: Vec<(&'static str, String)>,
     /// Use the real gate, in place of [`InstantBuilder`].
     pub real_gate: bool,
+    /// Other ports than the embedded ones.
+    pub storage: Option<Storage>,
 }
 
 /// Derefs to the owner's client of its first process.
@@ -104,7 +106,7 @@ impl Rig {
             databases,
             home,
         };
-        let storage = Storage::embedded(setup.home.path()).unwrap();
+        let storage = options.storage.unwrap_or_else(|| Storage::embedded(setup.home.path()).unwrap());
         let process = setup.process(storage.clone()).await;
         process.app.start_workers();
         Self { model, builder: instant, storage, process, setup }

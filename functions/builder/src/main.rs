@@ -1,8 +1,9 @@
 //! The Lambda that runs project code. Its role can do nothing but log, and its environment is one project's.
 
+mod seed;
 mod transfer;
 
-use std::{convert::Infallible, env, path::PathBuf, sync::Arc};
+use std::{convert::Infallible, env, path::PathBuf, sync::Arc, time::Instant};
 
 use futures::{
     Stream, StreamExt,
@@ -12,26 +13,37 @@ use futures::{
 use lambda_runtime::{LambdaEvent, service_fn, streaming::Response};
 use shopwright_aws::wire::{CacheUrls, Order, Report, Task};
 use shopwright_gate::{Builder, Candidate, Install, Layer, LocalBuilder};
-use shopwright_protocol::Result;
+use shopwright_protocol::{Context, Result};
 use tracing::Instrument;
 
-use crate::transfer::{Found, Transfer};
+use crate::{
+    seed::Seed,
+    transfer::{Found, Transfer},
+};
 
 #[tokio::main]
 async fn main() -> Result<(), lambda_runtime::Error> {
     shopwright_aws::init_logs();
-    // Next's build cache works only at the path where it was made, so every environment uses the same.
-    let cache = env::var_os("SHOPWRIGHT_CACHE").map_or_else(|| "/tmp/shopwright".into(), PathBuf::from);
-    let workshop =
-        Arc::new(Workshop { builder: LocalBuilder::unconfined(cache), http: reqwest::Client::new() });
+    let (builder, seed) =
+        (LocalBuilder::unconfined(folder("SHOPWRIGHT_CACHE")?), Seed(folder("SHOPWRIGHT_SEED")?));
+    if env::args().nth(1).as_deref() == Some("seed") {
+        return Ok(seed.make(&builder).await?);
+    }
+    seed.lend_programs(builder.toolchain().cache())?;
+    let workshop = Arc::new(Workshop { builder, seed, http: reqwest::Client::new() });
     let handler = async |event: LambdaEvent<Order>| {
         Ok::<_, Infallible>(Response::from(workshop.clone().answer(event.payload)))
     };
     lambda_runtime::run(service_fn(handler)).await
 }
 
+fn folder(variable: &str) -> Result<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).context(format_args!("the builder's image must set {variable}"))
+}
+
 struct Workshop {
     builder: LocalBuilder,
+    seed: Seed,
     http: reqwest::Client,
 }
 
@@ -76,10 +88,13 @@ impl Workshop {
         let transfer = |layer, urls| Transfer { workshop: self, candidate: &candidate, layer, urls };
         let (dependencies, build) =
             (transfer(Layer::Dependencies, dependencies), transfer(Layer::Build, build));
+        let began = Instant::now();
         let found = tokio::join!(dependencies.restore(), build.restore());
+        let restore_ms = began.elapsed().as_millis() as u64;
 
         let progress = |check| reporter.send(Report::Progress(check));
         reporter.send(Report::Verified(self.builder.verify(candidate.clone(), &progress).await?));
+        tracing::info!(restore_ms, total_ms = began.elapsed().as_millis() as u64, "verified");
 
         if found.0 == Found::Nowhere {
             dependencies.save().await;

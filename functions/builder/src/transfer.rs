@@ -18,6 +18,7 @@ pub(crate) async fn tree(http: &Client, url: &str) -> Result<Tree> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Found {
     Here,
+    Seeded,
     Stored,
     Nowhere,
 }
@@ -32,7 +33,7 @@ pub(crate) struct Transfer<'a> {
 
 impl Transfer<'_> {
     pub(crate) async fn restore(&self) -> Found {
-        let found = self.download().await.unwrap_or_else(|error| {
+        let found = self.find().await.unwrap_or_else(|error| {
             tracing::warn!(layer = ?self.layer, %error, "a cache could not be restored");
             Found::Nowhere
         });
@@ -46,14 +47,29 @@ impl Transfer<'_> {
         }
     }
 
-    async fn download(&self) -> Result<Found> {
-        let (Workshop { builder, http }, Candidate { project, tree, .. }) = (self.workshop, self.candidate);
+    async fn find(&self) -> Result<Found> {
+        let (Workshop { builder, seed, .. }, Candidate { project, tree, .. }) =
+            (self.workshop, self.candidate);
         if builder.has_layer(self.layer, project, tree).await {
             return Ok(Found::Here);
         }
-        let answer = http.get(&self.urls.get).send().await.map_err(broken)?;
+        let seeded = Some(seed.archive(self.layer, tree)).filter(|archive| archive.exists());
+        // The seed's dependencies are the very ones wanted, but a project's own build cache is the warmer.
+        if (self.layer == Layer::Build || seeded.is_none())
+            && let Some(archive) = self.download().await?
+        {
+            builder.import(self.layer, project, tree, archive.path()).await?;
+            return Ok(Found::Stored);
+        }
+        let Some(archive) = seeded else { return Ok(Found::Nowhere) };
+        builder.import(self.layer, project, tree, &archive).await?;
+        Ok(Found::Seeded)
+    }
+
+    async fn download(&self) -> Result<Option<NamedTempFile>> {
+        let answer = self.workshop.http.get(&self.urls.get).send().await.map_err(broken)?;
         if answer.status() == StatusCode::NOT_FOUND {
-            return Ok(Found::Nowhere);
+            return Ok(None);
         }
         let mut chunks = answer.error_for_status().map_err(broken)?.bytes_stream();
         let archive = NamedTempFile::new().context("making room for a cache")?;
@@ -62,12 +78,12 @@ impl Transfer<'_> {
             file.write_all(&chunk.map_err(broken)?).await.context("writing a cache")?;
         }
         file.flush().await.context("writing a cache")?;
-        builder.import(self.layer, project, tree, archive.path()).await?;
-        Ok(Found::Stored)
+        Ok(Some(archive))
     }
 
     async fn upload(&self) -> Result<()> {
-        let (Workshop { builder, http }, Candidate { project, tree, .. }) = (self.workshop, self.candidate);
+        let (Workshop { builder, http, .. }, Candidate { project, tree, .. }) =
+            (self.workshop, self.candidate);
         let archive = NamedTempFile::new().context("making room for a cache")?;
         if !builder.export(self.layer, project, tree, archive.path()).await? {
             return Ok(());

@@ -1,1 +1,6 @@
-//! The Lambdas and their ports, on stand-ins for AWS.
+//! The Lambdas and their ports on stand-ins for AWS, and what it takes to serve many users.
+
+mod loopback;
+mod ports;
+mod stack;
+mod users;
