@@ -13,6 +13,8 @@ pub(crate) struct Feed {
     pub(crate) entries: Vec<Arc<Entry>>,
     /// All the text of the model call in flight.
     pub(crate) text: String,
+    /// The tools that it has begun to call.
+    pub(crate) tools: Vec<String>,
 }
 
 #[derive(Default)]
@@ -22,7 +24,7 @@ impl Feeds {
     /// The feed lasts as long as its sender.
     pub(crate) fn open(&self, run: &str, journal: Vec<Entry>) -> watch::Sender<Feed> {
         let entries = journal.into_iter().map(Arc::new).collect();
-        let (sender, receiver) = watch::channel(Feed { entries, text: String::new() });
+        let (sender, receiver) = watch::channel(Feed { entries, ..Feed::default() });
         self.0.lock().insert(run.to_owned(), receiver);
         sender
     }

@@ -72,7 +72,7 @@ impl Follower {
             let feed = feed.borrow_and_update();
             if let Some(new) = feed.entries.get(self.read..) {
                 new.iter().for_each(|entry| self.push(entry));
-                self.view.live(&feed.text);
+                self.view.live(&feed.text, &feed.tools);
             }
         }
         let events = self.view.take();

@@ -15,6 +15,7 @@ pub struct View {
     step: Option<OpenStep>,
     /// The ids of the calls that have no outcome yet.
     calls: VecDeque<String>,
+    /// The number of the latest step or paragraph, from which the ids of its parts are made.
     parts: u32,
 }
 
@@ -67,9 +68,15 @@ impl View {
         }
     }
 
-    /// Shows the text of the call in flight, from its beginning, ahead of the journal.
-    pub fn live(&mut self, text: &str) {
+    /// Shows the response in flight ahead of the journal: all its text, and the tools it has begun to call.
+    pub fn live(&mut self, text: &str, tools: &[String]) {
         self.show(0, text);
+        if self.text().is_some() {
+            for (index, name) in tools.iter().enumerate().skip(self.calls.len()) {
+                let tool_call_id = self.call_id(index);
+                self.unsent.push(Event::ToolInputStart { tool_call_id, tool_name: name.clone() });
+            }
+        }
     }
 
     /// The events since the last call.
@@ -83,11 +90,12 @@ impl View {
     fn start(&mut self, admission: &Admission) {
         self.unsent.push(Event::Start { message_id: admission.run.clone() });
         if let Task::Tool(call) = &admission.task {
-            self.call(call);
+            self.call(0, call);
         }
     }
 
     fn ask(&mut self) {
+        self.calls.clear();
         match self.step.take() {
             // The step never got its reply, so this is another try. What was not sent need not be taken back.
             Some(OpenStep { text: Some(_), unsent_from: Some(start) }) => self.unsent.truncate(start),
@@ -133,13 +141,20 @@ impl View {
     fn reply(&mut self, reply: &Reply) {
         self.show(0, &reply.text());
         self.end_text();
-        reply.calls().for_each(|call| self.call(call));
+        reply.calls().enumerate().for_each(|(index, call)| self.call(index, call));
     }
 
-    fn call(&mut self, call: &ToolCall) {
-        // Some providers number their calls afresh in each turn, and a client would merge those.
-        let tool_call_id = format!("{}-{}", call.id, self.part_id());
-        self.calls.push_back(tool_call_id.clone());
+    /// Not the provider's id: some number their calls afresh in each turn, and a client would merge those.
+    fn call_id(&mut self, index: usize) -> String {
+        let id = format!("call-{}-{index}", self.parts);
+        if index == self.calls.len() {
+            self.calls.push_back(id.clone());
+        }
+        id
+    }
+
+    fn call(&mut self, index: usize, call: &ToolCall) {
+        let tool_call_id = self.call_id(index);
         let input = serde_json::from_str(&call.arguments).unwrap_or(Value::Null);
         self.unsent.push(Event::ToolInputAvailable { tool_call_id, tool_name: call.name.clone(), input });
     }

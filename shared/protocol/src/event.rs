@@ -26,6 +26,11 @@ pub enum Event {
     TextEnd {
         id: String,
     },
+    /// The model has begun to write a call, which can take minutes.
+    ToolInputStart {
+        tool_call_id: String,
+        tool_name: String,
+    },
     ToolInputAvailable {
         tool_call_id: String,
         tool_name: String,

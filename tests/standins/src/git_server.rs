@@ -29,8 +29,21 @@ struct Host {
     settings: Mutex<Settings>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GitFault {
+    Status(u16),
+    Hang,
+    /// The connection ends half-way through the reply.
+    Cut,
+    /// The request has its effect, and a gateway answers 502.
+    LostReply,
+    /// From this request on.
+    Revoked,
+}
+
 #[derive(Default)]
 struct Settings {
+    faults: HashMap<usize, GitFault>,
     revoked: bool,
     moved: HashMap<String, String>,
     requests: usize,
@@ -61,6 +74,11 @@ impl GitServer {
         self.host.settings.lock().revoked = revoked;
     }
 
+    /// Requests are counted from 0.
+    pub fn fail_at(&self, request: usize, fault: GitFault) {
+        self.host.settings.lock().faults.insert(request, fault);
+    }
+
     pub fn redirect(&self, name: &str, to_url: &str) {
         self.host.settings.lock().moved.insert(name.to_owned(), to_url.to_owned());
     }
@@ -71,15 +89,37 @@ impl GitServer {
 }
 
 async fn answer(State(host): State<Arc<Host>>, request: Parts, body: Bytes) -> Response {
-    let turned_away = turn_away(&mut host.settings.lock(), &request);
-    match turned_away {
-        Some(response) => response,
-        None => backend(&host.root, &request, &body).await,
+    let fault = {
+        let settings = &mut *host.settings.lock();
+        let fault = settings.faults.remove(&settings.requests);
+        settings.requests += 1;
+        settings.revoked |= fault == Some(GitFault::Revoked);
+        if let Some(response) = turn_away(settings, &request) {
+            return response;
+        }
+        fault
+    };
+    let reply = backend(&host.root, &request, &body);
+    match fault {
+        None | Some(GitFault::Revoked) => reply.await,
+        Some(GitFault::Status(status)) => StatusCode::from_u16(status).expect("a status").into_response(),
+        Some(GitFault::Hang) => std::future::pending().await,
+        Some(GitFault::Cut) => cut(reply.await).await,
+        Some(GitFault::LostReply) => {
+            reply.await;
+            StatusCode::BAD_GATEWAY.into_response()
+        }
     }
 }
 
-fn turn_away(settings: &mut Settings, request: &Parts) -> Option<Response> {
-    settings.requests += 1;
+async fn cut(reply: Response) -> Response {
+    let (head, body) = reply.into_parts();
+    let whole = axum::body::to_bytes(body, usize::MAX).await.expect("a body in memory");
+    let chunks = [Ok(whole.slice(..whole.len() / 2)), Err(std::io::Error::other("cut"))];
+    Response::from_parts(head, Body::from_stream(futures::stream::iter(chunks)))
+}
+
+fn turn_away(settings: &Settings, request: &Parts) -> Option<Response> {
     let target = request.uri.to_string();
     let (name, rest) = target.trim_start_matches('/').split_once('/').unwrap_or_default();
     if let Some(to_url) = settings.moved.get(name) {

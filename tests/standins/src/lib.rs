@@ -5,6 +5,6 @@ pub mod netlify;
 mod owner;
 mod server;
 
-pub use git_server::GitServer;
+pub use git_server::{GitFault, GitServer};
 pub use owner::{Owner, git};
 pub use server::{Authority, Server};

@@ -12,13 +12,7 @@ use shopwright_gate::{
     sandbox::{Destination, Ending},
 };
 
-use crate::toolchain;
-
-async fn both() -> [Sandbox; 2] {
-    let toolchain = toolchain();
-    let named = async |name| Sandbox::named(&toolchain, name).await.unwrap();
-    [named("bubblewrap").await, named("landlock").await]
-}
+use crate::{both, toolchain};
 
 async fn node(script: &str) -> Job {
     Job::new("node").args(["-e", script]).uses(&toolchain().node().await.unwrap())

@@ -4,6 +4,7 @@ mod command_line;
 mod crashes;
 mod faults;
 mod messages;
+mod outages;
 mod real_gate;
 mod remotes;
 mod stopping;

@@ -1,6 +1,7 @@
 //! Stop, at each point of a run.
 
-use serde_json::json;
+use reqwest::Method;
+use serde_json::{Value, json};
 use shopwright_protocol::{Event, Status, Stop};
 use shopwright_tests::{Api, Latch, Rig, SMALL_PROJECT, Turn};
 
@@ -70,4 +71,24 @@ async fn stop_ends_a_wait_in_line_and_a_build() {
     }
     build.abandoned().await;
     assert_eq!(Rig::commits(&repository).len(), 1);
+}
+
+#[tokio::test]
+async fn closing_the_page_stops_the_run_unless_the_owner_returns() {
+    let (rig, latch) = (Rig::start().await, Latch::default());
+    rig.model.on("Think", [Turn::say("Hmm.").held_by(&latch)]);
+    let leave = async |project| {
+        rig.project(project, &SMALL_PROJECT).await;
+        let stream = rig.start(project, &Api::message("Think")).await;
+        let route = format!("/v1/runs/{}/leave", stream.run);
+        rig.post(&route, Value::Null).await;
+        (stream, route)
+    };
+    let (reloaded, route) = leave("reloaded").await;
+    assert_eq!(rig.send(Method::DELETE, &route, Value::Null).await.0, 200);
+    let (closed, _) = leave("closed").await;
+
+    assert_eq!(closed.finish().await.receipt.status, Status::Cancelled);
+    latch.release();
+    assert_eq!(reloaded.finish().await.receipt.status, Status::Answered);
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt::Display, io::IsTerminal};
 
-use console::{StyledObject, style};
+use console::{StyledObject, Term, style};
 use shopwright_protocol::{Check, CheckName, CheckStatus, Event, Receipt, Status, dollars, text};
 
 use crate::output::{Output, print, printable};
@@ -14,6 +14,7 @@ pub(super) struct Screen {
     /// Text for a pipe is held until its turn is over, since a turn that is tried again takes it back.
     held: Option<String>,
     mid_line: bool,
+    shows_status: bool,
     tools: HashMap<String, String>,
     checks: HashMap<CheckName, CheckStatus>,
 }
@@ -21,7 +22,14 @@ pub(super) struct Screen {
 impl Screen {
     pub(super) fn new(output: Output) -> Self {
         let held = (!output.json && !std::io::stdout().is_terminal()).then(String::new);
-        Self { output, held, mid_line: false, tools: HashMap::new(), checks: HashMap::new() }
+        Self {
+            output,
+            held,
+            mid_line: false,
+            shows_status: false,
+            tools: HashMap::new(),
+            checks: HashMap::new(),
+        }
     }
 
     pub(super) fn show(&mut self, event: Event) {
@@ -39,8 +47,10 @@ impl Screen {
                 self.held.iter_mut().for_each(String::clear);
                 self.note(style("↻").yellow(), "The answer broke off. Trying that turn again.");
             }
+            Event::ToolInputStart { tool_name, .. } => self.status(format_args!("preparing {tool_name}")),
             Event::ToolInputAvailable { tool_call_id, tool_name, .. } => {
-                _ = self.tools.insert(tool_call_id, tool_name)
+                self.status(format_args!("running {tool_name}"));
+                self.tools.insert(tool_call_id, tool_name);
             }
             Event::ToolOutputAvailable { output, .. } => {
                 self.note(style("·").dim(), output["summary"].as_str().unwrap_or_default());
@@ -98,14 +108,31 @@ impl Screen {
         }
     }
 
+    /// A line that the next output replaces. Only a terminal gets it.
+    fn status(&mut self, words: impl Display) {
+        if Term::stderr().is_term() {
+            self.end_line();
+            eprint!("{}", style(printable(&format!("… {words}"))).for_stderr().dim());
+            self.shows_status = true;
+        }
+    }
+
+    fn clear_status(&mut self) {
+        if std::mem::take(&mut self.shows_status) {
+            _ = Term::stderr().clear_line();
+        }
+    }
+
     fn text(&mut self, text: &str) {
         if !text.is_empty() {
+            self.clear_status();
             self.mid_line = !text.ends_with('\n');
             if self.output.json { eprint!("{}", printable(text)) } else { print(printable(text)) }
         }
     }
 
     fn end_line(&mut self) {
+        self.clear_status();
         if self.mid_line {
             self.text("\n");
         }

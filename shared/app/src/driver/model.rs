@@ -56,7 +56,10 @@ impl Driver {
                         writing.send_replace(Writing::Text);
                     }
                 }
-                Delta::CallStarted { .. } => _ = writing.send_replace(Writing::Calls),
+                Delta::CallStarted { name, .. } => {
+                    voice.begin_call(name);
+                    writing.send_replace(Writing::Calls);
+                }
                 Delta::Reasoning(_) => {}
             };
             tokio::select! {

@@ -7,7 +7,7 @@ use shopwright_protocol::{Error, Result};
 use shopwright_storage::Write;
 use tokio::{
     sync::{mpsc, watch},
-    time::{Instant, sleep, sleep_until},
+    time::{Instant, sleep, sleep_until, timeout},
 };
 
 use super::{Interruption, Stepped};
@@ -48,6 +48,10 @@ impl Voice {
     /// The model's words go straight to attached clients, and to the journal in batches.
     pub(super) fn say(&self, text: &str) {
         self.feed.send_modify(|feed| feed.text.push_str(text));
+    }
+
+    pub(super) fn begin_call(&self, tool: &str) {
+        self.feed.send_modify(|feed| feed.tools.push(tool.to_owned()));
     }
 }
 
@@ -93,6 +97,7 @@ impl Scribe {
         self.feed.send_modify(|feed| {
             if matches!(*entry, Entry::Asked { .. } | Entry::Replied(_)) {
                 feed.text.clear();
+                feed.tools.clear();
                 self.said = 0;
             }
             feed.entries.push(entry.clone());
@@ -155,9 +160,10 @@ impl Scribe {
 async fn stop(app: &App, run: &str) -> Interruption {
     let mut watch = Signals(run).watch(app.store());
     loop {
-        match Signals(run).stop_requested(app.store()).await {
-            Ok(true) => return Interruption::Stop,
-            Ok(false) => watch.changed().await,
+        match Signals(run).time_until_stop(app.store()).await {
+            Ok(Some(Duration::ZERO)) => return Interruption::Stop,
+            Ok(Some(grace)) => _ = timeout(grace, watch.changed()).await,
+            Ok(None) => watch.changed().await,
             Err(error) => return Interruption::Retreat(error),
         }
     }

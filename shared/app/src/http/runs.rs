@@ -1,12 +1,13 @@
 //! A run's receipt and stream, and Stop.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     extract::{FromRequestParts, State},
     http::request::Parts,
     response::Response as Stream,
 };
+use serde_json::{Value, json};
 use shopwright_protocol::{Receipt, Status};
 use utoipa_axum::routes;
 
@@ -27,9 +28,15 @@ use crate::{
 };
 
 const MAX_ID_BYTES: usize = 64;
+/// Long enough for a page to reload.
+const TIME_TO_RETURN: Duration = Duration::from_secs(10);
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(get_receipt)).routes(routes!(follow_run)).routes(routes!(cancel_run))
+    Routes::new()
+        .routes(routes!(get_receipt))
+        .routes(routes!(follow_run))
+        .routes(routes!(cancel_run))
+        .routes(routes!(leave_run, return_to_run))
 }
 
 /// The run that the route's `{run}` names, if the caller began it and can still reach its project.
@@ -77,4 +84,18 @@ async fn cancel_run(State(app): AppState, OwnRun { run, journal }: OwnRun) -> Re
         Signals(&run).request_stop(app.store()).await?;
     }
     Ok(Json(receipt))
+}
+
+/// Says that the owner has closed the page. The run stops in 10 seconds, unless they return.
+#[utoipa::path(post, path = "/v1/runs/{run}/leave", params(("run" = String, Path)), responses((status = OK, body = Object)))]
+async fn leave_run(State(app): AppState, OwnRun { run, .. }: OwnRun) -> Response<Json<Value>> {
+    Signals(&run).owner_left(app.store(), TIME_TO_RETURN).await?;
+    Ok(Json(json!({"stops_in_seconds": TIME_TO_RETURN.as_secs()})))
+}
+
+/// Says that the owner is back, so the run goes on.
+#[utoipa::path(delete, path = "/v1/runs/{run}/leave", params(("run" = String, Path)), responses((status = OK, body = Object)))]
+async fn return_to_run(State(app): AppState, OwnRun { run, .. }: OwnRun) -> Response<Json<Value>> {
+    Signals(&run).owner_is_back(app.store()).await?;
+    Ok(Json(json!({})))
 }

@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use shopwright_protocol::Result;
-use shopwright_storage::{Key, Store, Watch, Write};
+use shopwright_storage::{Key, Range, Store, Watch, Write, unix_millis_in};
 
-use crate::{App, records::patiently};
+use crate::{App, app::now, records::patiently};
 
 /// Signals are deleted when their run ends. This catches any that a crash leaves.
 const LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
+/// Both hold the time at which the run is to stop, and one read finds either.
+const STOP: &str = "stop";
+const STOP_UNLESS_BACK: &str = "stop-unless-back";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Signals<'a>(pub(crate) &'a str);
@@ -40,12 +43,26 @@ impl Signals<'_> {
     }
 
     pub(crate) async fn request_stop(self, store: &dyn Store) -> Result<()> {
-        super::commit(store, vec![self.put("stop", &true)]).await.map(drop)
+        super::commit(store, vec![self.put(STOP, &0)]).await.map(drop)
+    }
+
+    /// Stops the run after a while, unless its owner is back by then.
+    pub(crate) async fn owner_left(self, store: &dyn Store, grace: Duration) -> Result<()> {
+        super::commit(store, vec![self.put(STOP_UNLESS_BACK, &unix_millis_in(grace))]).await.map(drop)
+    }
+
+    pub(crate) async fn owner_is_back(self, store: &dyn Store) -> Result<()> {
+        store.delete(self.key(STOP_UNLESS_BACK)).await
+    }
+
+    /// `None` if nobody has asked the run to stop.
+    pub(crate) async fn time_until_stop(self, store: &dyn Store) -> Result<Option<Duration>> {
+        let due: Vec<u64> = patiently(|| store.list(Range::prefix(self.partition(), STOP))).await?;
+        Ok(due.into_iter().min().map(|due| Duration::from_millis(due.saturating_sub(now()))))
     }
 
     pub(crate) async fn stop_requested(self, store: &dyn Store) -> Result<bool> {
-        let key = self.key("stop");
-        Ok(patiently(|| store.get(&key)).await?.is_some())
+        Ok(self.time_until_stop(store).await? == Some(Duration::ZERO))
     }
 
     /// Also withdraws any job that is still going.

@@ -14,7 +14,10 @@ pub(super) fn check(source: &Source) -> Vec<Fault> {
         let excerpt = excerpt(source.text, offset);
         let place =
             if excerpt.is_empty() { "at the end of the file".into() } else { format!("at `{excerpt}`") };
-        let message = format!("Syntax error {place}: {problem}. Correct it, and leave the file complete.");
+        let message = format!(
+            "Syntax error {place}: {}. Correct it, and leave the file complete.",
+            problem.trim_end_matches(['.', '?'])
+        );
         Fault { rule: Rule::Syntax, offset, evidence: problem, message }
     };
     match (&source.outline, source.extension()) {

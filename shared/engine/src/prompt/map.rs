@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use shopwright_protocol::{Tree, path, text};
 
-const MAX_BYTES: usize = 4000;
+const MAX_BYTES: usize = 6000;
 
 /// Every file by folder if that fits. Otherwise the deepest folders become counts until it does.
 pub fn map(tree: &Tree) -> String {

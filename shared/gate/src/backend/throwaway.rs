@@ -20,6 +20,8 @@ pub const SECRET_KEY: &str = "sb_secret_throwaway";
 
 const SEED: &str = "supabase/seed.sql";
 const ADMIN_EMAIL: &str = "admin@example.com";
+/// Until that day Supabase could grant each new table to the API's roles, and older migrations rely on it.
+const END_OF_DEFAULT_GRANTS: &str = "supabase/migrations/20261030";
 
 /// Dropping it ends its processes and removes its files.
 pub struct Throwaway {
@@ -123,8 +125,9 @@ async fn migrate(postgres: &Postgres, tree: &Tree) -> Result<()> {
     let client = postgres::connect(&postgres.url()).await?;
     let migrations = Migration::all_in(tree).map(|migration| (migration.path(), migration.sql));
     for (path, sql) in migrations.chain(tree.text(SEED).map(|seed| (SEED.into(), seed.into()))) {
+        let grants = default_grants(path.as_str() < END_OF_DEFAULT_GRANTS && !tree.contains("shopwright.json"));
         client
-            .batch_execute("reset all; set statement_timeout = '60s'")
+            .batch_execute(&format!("reset all; set statement_timeout = '60s'; {grants}"))
             .await
             .context("preparing a migration")?;
         client.batch_execute(sql.trim_start_matches('\u{feff}')).await.map_err(|cause| {
@@ -132,4 +135,12 @@ async fn migrate(postgres: &Postgres, tree: &Tree) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+fn default_grants(given: bool) -> String {
+    let (verb, preposition) = if given { ("grant", "to") } else { ("revoke", "from") };
+    let roles = "anon, authenticated, service_role";
+    ["tables", "sequences", "functions"]
+        .map(|kind| format!("alter default privileges in schema public {verb} all on {kind} {preposition} {roles};"))
+        .concat()
 }
