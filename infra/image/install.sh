@@ -5,7 +5,7 @@ set -euo pipefail
 prefix=${2:?usage: install.sh worker|builder PREFIX}
 case $1 in
   worker) packages=(git) programs=(git) ;;
-  builder) packages=(nodejs=24 postgresql=17) programs=(node npm initdb postgres) ;;
+  builder) packages=(nodejs=26 postgresql=17) programs=(node npm initdb postgres) ;;
   *) echo "There is no image for \"$1\": name worker or builder." >&2 && exit 2 ;;
 esac
 

@@ -2,7 +2,7 @@
 # Installs Netlify's description of its API, and its CLI, which builds a shop offline.
 set -euo pipefail
 
-packages=(@netlify/open-api@2.63.1 netlify-cli@26.2.0)
+packages=(@netlify/open-api@2.66.0 netlify-cli@27.20.1)
 folder="${SHOPWRIGHT_CACHE:?}/rig/netlify"
 [ "$(cat "$folder/installed" 2>/dev/null)" = "${packages[*]}" ] && exit
 

@@ -33,7 +33,10 @@ impl Cli {
 
     /// A client of a server that is running already.
     pub fn of(api: &Api) -> Self {
-        Self::new(vec![("SHOPWRIGHT_URL".into(), api.url.clone()), ("SHOPWRIGHT_API_KEY".into(), api.key.clone())])
+        Self::new(vec![
+            ("SHOPWRIGHT_URL".into(), api.url.clone()),
+            ("SHOPWRIGHT_API_KEY".into(), api.key.clone()),
+        ])
     }
 
     /// The one that `SHOPWRIGHT_BINARY` names, or else the one that cargo built with this test.

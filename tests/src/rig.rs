@@ -72,6 +72,7 @@ pub struct Rig {
 struct Setup {
     variables: HashMap<String, String>,
     builder: Arc<dyn Builder>,
+    real: Arc<LocalBuilder>,
     databases: Arc<Embedded>,
     home: TempDir,
 }
@@ -96,13 +97,14 @@ impl Rig {
     pub async fn with(options: RigOptions) -> Self {
         let (model, home, instant) =
             (ScriptedModel::start().await, TempDir::new().unwrap(), Arc::<InstantBuilder>::default());
-        let builder: Arc<dyn Builder> =
-            if options.real_gate { Arc::new(LocalBuilder::new(cache())) } else { instant.clone() };
+        let real = Arc::new(LocalBuilder::new(cache()));
+        let builder: Arc<dyn Builder> = if options.real_gate { real.clone() } else { instant.clone() };
         let chosen = options.variables.into_iter().map(|(name, value)| (name.to_owned(), value));
         let databases = Arc::new(Embedded::new(home.path().join("databases"), Toolchain::new(cache())));
         let setup = Setup {
             variables: model.variables().into_iter().chain(chosen).collect(),
             builder,
+            real,
             databases,
             home,
         };
@@ -178,6 +180,7 @@ impl Setup {
             local: Some(Local {
                 repositories: self.home.path().join("repositories"),
                 databases: self.databases.clone(),
+                builder: self.real.clone(),
                 owner_key: KEY.into(),
             }),
         });

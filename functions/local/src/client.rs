@@ -29,9 +29,17 @@ impl Client {
 
     /// A request to `/v1/…`. Each segment stays one segment, whatever it holds.
     pub(crate) fn request(&self, method: Method, segments: &[&str]) -> RequestBuilder {
+        self.at(method, &[&["v1"], segments].concat())
+    }
+
+    pub(crate) fn mcp(&self) -> RequestBuilder {
+        self.at(Method::POST, &["mcp"])
+    }
+
+    fn at(&self, method: Method, segments: &[&str]) -> RequestBuilder {
         let mut url = self.url.clone();
         if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().push("v1").extend(segments);
+            path.pop_if_empty().extend(segments);
         }
         self.http.request(method, url).bearer_auth(self.key.expose_secret())
     }

@@ -18,6 +18,7 @@ use crate::{
 
 pub(crate) struct Server {
     pub(crate) app: Arc<App>,
+    pub(crate) builder: Arc<LocalBuilder>,
     pub(crate) address: Address,
     http: JoinHandle<std::io::Result<()>>,
     _ownership: Ownership,
@@ -35,10 +36,11 @@ impl Server {
             url: format!("http://{bound}").parse().context("forming the server's address")?,
             key: owner_key.expose_secret().to_owned(),
         };
+        let builder = Arc::new(LocalBuilder::new(home::cache()?));
         let app = App::new(Parts {
             storage: Storage::embedded(home.path())?,
             models: Models::from_env(variable),
-            builder: Arc::new(LocalBuilder::new(home::cache()?)),
+            builder: builder.clone(),
             settings: Settings { sole_process: true, ..Settings::from_env(variable)? },
             // They hold the projects' secret files too, so they stay out of a cache that homes may share.
             mirrors: home.path().join("mirrors"),
@@ -48,6 +50,7 @@ impl Server {
                     home.path().join("databases"),
                     Toolchain::new(home::cache()?),
                 )),
+                builder: builder.clone(),
                 owner_key,
             }),
         });
@@ -56,7 +59,7 @@ impl Server {
         let http =
             tokio::spawn(axum::serve(listener, shopwright_app::http::router(app.clone())).into_future());
         home.announce(&ownership, &address)?;
-        Ok(Self { app, address, http, _ownership: ownership })
+        Ok(Self { app, builder, address, http, _ownership: ownership })
     }
 
     /// Runs that are under way are taken up again by the next process that opens the home.

@@ -60,7 +60,7 @@ async fn handle(app: &Arc<App>, queue: &SqsQueue, event: Event) -> Result<Value,
             response.set_failures(outcomes.into_iter().filter_map(Result::err));
             json!(response)
         }
-        Event::Schedule(Schedule::Tick) => Value::Null,
+        Event::Schedule(Schedule::Tick) => json!(app.tick().await?),
         Event::OperatorKey { operator_key } => json!({"key": app.operator_key(operator_key.again).await?}),
     })
 }

@@ -9,7 +9,13 @@ use serde::{Deserialize, Serialize};
 use shopwright_protocol::Result;
 use shopwright_storage::{Expect, Item, Key, Range, Write};
 
-use crate::{App, alerts::Dispatch, automations, hosting::{checkup, domain::DomainWatch}, records::commit};
+use crate::{
+    App,
+    alerts::Dispatch,
+    automations,
+    hosting::{checkup, domain::DomainWatch},
+    records::commit,
+};
 
 const PARTITION: &str = "agenda";
 const PAGE: usize = 100;
@@ -25,11 +31,20 @@ pub(crate) struct Appointment {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Business {
-    Automation { project: String, id: String },
+    Automation {
+        project: String,
+        id: String,
+    },
     /// Of how an automation's latest runs went.
-    Review { project: String, id: String },
+    Review {
+        project: String,
+        id: String,
+    },
     Domain(DomainWatch),
-    Checkup { project: String, is_second_look: bool },
+    Checkup {
+        project: String,
+        is_second_look: bool,
+    },
     Dispatch(Dispatch),
 }
 
@@ -94,7 +109,9 @@ async fn keep(app: &Arc<App>, item: &Item, now: Timestamp) -> Result<()> {
     let mut writes = match business {
         Business::Automation { project, id } => automations::fire(app, &project, &id, at, now).await?,
         Business::Review { project, id } => automations::review(app, &project, &id, now).await?,
-        Business::Checkup { project, is_second_look } => checkup::look(app, &project, is_second_look, now).await?,
+        Business::Checkup { project, is_second_look } => {
+            checkup::look(app, &project, is_second_look, now).await?
+        }
         Business::Dispatch(dispatch) => dispatch.send(app, now).await?.into_iter().collect(),
         Business::Domain(watch) => {
             let again = watch.look(app, now).await?;

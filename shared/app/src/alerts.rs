@@ -60,7 +60,10 @@ pub(crate) fn raise(project: &str, kind: AlertKind, message: String, now: Timest
     let id = derived_id(&[project, &sortable(now), &message]);
     let key = Key::new(partition(project), format!("alert#{}#{id}", sortable(now)));
     let alert = Alert { id, kind, at: now.as_millisecond().unsigned_abs(), message };
-    [Write::put(key, &alert).expires_in(ALERTS_LAST), Dispatch { project: project.into(), alert, tries: 0 }.book(now)]
+    [
+        Write::put(key, &alert).expires_in(ALERTS_LAST),
+        Dispatch { project: project.into(), alert, tries: 0 }.book(now),
+    ]
 }
 
 /// Newest first.
@@ -78,13 +81,21 @@ fn webhook_context(project: &str) -> String {
 
 pub(crate) async fn set_webhook(app: &App, project: &Project, url: Option<&SecretString>) -> Result<()> {
     let Some(url) = url else { return app.store().delete(webhook_key(&project.id)).await };
-    let is_usable = |url: &Url| matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none();
+    let is_usable = |url: &Url| {
+        matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
+    };
     let url = Url::parse(url.expose_secret().trim()).ok().filter(is_usable).ok_or_else(|| {
-        Error::invalid("bad_url", "That is not a webhook's address.").hint("Give an https:// address, with no user name or password.")
+        Error::invalid("bad_url", "That is not a webhook's address.")
+            .hint("Give an https:// address, with no user name or password.")
     })?;
     app.ensure_reachable(&project.owner, url.as_str()).await?;
     let sealed = app.storage.vault.seal(&webhook_context(&project.id), &url.as_str().into()).await?;
-    app.store().put(webhook_key(&project.id), &Webhook { host: url.host_str().unwrap_or_default().into(), url: sealed }).await
+    app.store()
+        .put(
+            webhook_key(&project.id),
+            &Webhook { host: url.host_str().unwrap_or_default().into(), url: sealed },
+        )
+        .await
 }
 
 pub(crate) async fn webhook_host(app: &App, project: &str) -> Result<Option<String>> {
@@ -98,7 +109,9 @@ impl Dispatch {
 
     /// Tries once, and gives the booking of the next try if one is needed. An alert may arrive twice.
     pub(crate) async fn send(self, app: &App, now: Timestamp) -> Result<Option<Write>> {
-        let Some(webhook) = app.store().read::<Webhook>(&webhook_key(&self.project)).await? else { return Ok(None) };
+        let Some(webhook) = app.store().read::<Webhook>(&webhook_key(&self.project)).await? else {
+            return Ok(None);
+        };
         let project = match Project::load(app, &self.project).await {
             Err(error) if error.kind == ErrorKind::NotFound => return Ok(None),
             loaded => loaded?,

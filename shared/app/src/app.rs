@@ -5,14 +5,17 @@ use std::{panic::AssertUnwindSafe, path::PathBuf, sync::Arc};
 use futures::FutureExt;
 use secrecy::SecretString;
 use sha2::{Digest, Sha256};
-use shopwright_gate::{Builder, backend::Embedded};
+use shopwright_gate::{Builder, LocalBuilder, backend::Embedded};
 use shopwright_models::Models;
 use shopwright_protocol::{Error, Result};
 use shopwright_services::fetch::Fetcher;
 use shopwright_storage::{Storage, Store};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{Settings, accounts::Oidc, feed::Feeds, github, ledger::Ledger, reach, repository::Trees};
+use crate::{
+    Settings, accounts::Oidc, feed::Feeds, github, hosting::embedded::Sites, ledger::Ledger, reach,
+    repository::Trees,
+};
 
 /// What an [`App`] is made from.
 pub struct Parts {
@@ -33,6 +36,8 @@ pub struct Local {
     pub repositories: PathBuf,
     /// For the projects that have no Supabase.
     pub databases: Arc<Embedded>,
+    /// Runs the sites that this machine hosts.
+    pub builder: Arc<LocalBuilder>,
     pub owner_key: SecretString,
 }
 
@@ -53,6 +58,7 @@ pub struct App {
     pub(crate) process: String,
     pub(crate) feeds: Feeds,
     pub(crate) trees: Trees,
+    pub(crate) sites: Sites,
     pub(crate) oidc: Option<Oidc>,
     pub(crate) github_tokens: github::Tokens,
     /// For addresses that a model or a file names.
@@ -63,7 +69,8 @@ pub struct App {
 
 impl App {
     pub fn new(Parts { storage, models, builder, settings, mirrors, local }: Parts) -> Arc<Self> {
-        Arc::new(Self {
+        Arc::new_cyclic(|app| Self {
+            sites: Sites::new(app.clone()),
             oidc: settings.access.oidc.clone().map(Oidc::new),
             github_tokens: github::Tokens::default(),
             fetcher: reach::fetcher(&settings),
@@ -109,6 +116,7 @@ impl App {
         self.halted.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+        self.sites.stop_all();
         if let Some(local) = &self.local {
             local.databases.stop_all().await;
         }

@@ -70,18 +70,37 @@ fn history_prefix(id: &str) -> String {
 }
 
 /// Accepts the card that `asker` ended on, and gives the run that says so.
-pub(crate) async fn accept(app: &App, asker: &Admission, [name, schedule, time_zone, message]: [String; 4]) -> Result<String> {
+pub(crate) async fn accept(
+    app: &App,
+    asker: &Admission,
+    [name, schedule, time_zone, message]: [String; 4],
+) -> Result<String> {
     if Automation::all(app, &asker.project).await?.len() >= MAX_PER_PROJECT {
-        return Err(Error::conflict("too_many_automations", format_args!("A project can have {MAX_PER_PROJECT} automations."))
-            .hint("Delete one, then accept this again."));
+        return Err(Error::conflict(
+            "too_many_automations",
+            format_args!("A project can have {MAX_PER_PROJECT} automations."),
+        )
+        .hint("Delete one, then accept this again."));
     }
     let id = derived_id(&[&asker.run, "automation"]);
     let (user, when) = (asker.user.clone(), Schedule::parse(&schedule, &time_zone)?.describe());
     let reply = format!("“{name}” is on. It runs: {when}.");
-    let automation = Automation { id, name, schedule, time_zone, message, user, next_due: None, paused_because: None, streak: 0 };
+    let automation = Automation {
+        id,
+        name,
+        schedule,
+        time_zone,
+        message,
+        user,
+        next_due: None,
+        paused_because: None,
+        streak: 0,
+    };
     let admission = Admission {
         run: automation.id.clone(),
-        task: Task::Unasked { text: format!("Turn on the automation “{}”.", automation.name), remark: None },
+        task: Task::Unasked {
+            text: format!("Turn on the automation “{}”.", automation.name), remark: None
+        },
         continues: None,
         at: now(),
         ..asker.clone()
@@ -112,17 +131,38 @@ impl Automation {
     /// The firings that decide whether it pauses, newest first. Runs end long after their tick, so failures
     /// are counted from their receipts.
     async fn recent(&self, app: &App, project: &str) -> Result<Vec<Firing>> {
-        if self.streak < FAILURES_THAT_PAUSE { Ok(Vec::new()) } else { self.history(app, project, FAILURES_THAT_PAUSE).await }
+        if self.streak < FAILURES_THAT_PAUSE {
+            Ok(Vec::new())
+        } else {
+            self.history(app, project, FAILURES_THAT_PAUSE).await
+        }
     }
 
     /// The writes that pause it and tell the owner, if all of its `recent` firings failed.
-    fn giving_up(&self, project: &str, recent: &[Firing], unchanged: Expect, now: Timestamp) -> Option<Vec<Write>> {
-        let failed = |firing: &Firing| matches!(firing.status, Status::Failed | Status::Rejected | Status::Refused);
+    fn giving_up(
+        &self,
+        project: &str,
+        recent: &[Firing],
+        unchanged: Expect,
+        now: Timestamp,
+    ) -> Option<Vec<Write>> {
+        let failed =
+            |firing: &Firing| matches!(firing.status, Status::Failed | Status::Rejected | Status::Refused);
         let latest = recent.first().filter(|_| recent.iter().all(failed))?;
         let why = format!("It failed {FAILURES_THAT_PAUSE} times in a row. {}", latest.text);
-        let alert = alerts::raise(project, AlertKind::AutomationPaused, format!("The automation “{}” is paused. {why}", self.name), now);
+        let alert = alerts::raise(
+            project,
+            AlertKind::AutomationPaused,
+            format!("The automation “{}” is paused. {why}", self.name),
+            now,
+        );
         let paused = Self { next_due: None, paused_because: Some(why), ..self.clone() };
-        Some(alert.into_iter().chain([Write::put(key(project, &self.id), &paused).expect(unchanged)]).collect())
+        Some(
+            alert
+                .into_iter()
+                .chain([Write::put(key(project, &self.id), &paused).expect(unchanged)])
+                .collect(),
+        )
     }
 
     /// Newest first.
@@ -141,7 +181,10 @@ impl Automation {
         self.next_due = Schedule::parse(&self.schedule, &self.time_zone)?.next_after(moment);
         let business = Business::Automation { project: project.to_owned(), id: self.id.clone() };
         let appointment = self.next_due.map(|at| Appointment { at, business }.book());
-        Ok(appointment.into_iter().chain([Write::put(key(project, &self.id), &self).expect(expected)]).collect())
+        Ok(appointment
+            .into_iter()
+            .chain([Write::put(key(project, &self.id), &self).expect(expected)])
+            .collect())
     }
 
     /// What came due during a pause is not made up for.
@@ -150,10 +193,14 @@ impl Automation {
             let (automation, unchanged) = Self::load(app, project, id).await?;
             let writes = match (paused, automation.next_due) {
                 (true, None) | (false, Some(_)) => return Ok(automation),
-                (true, Some(_)) => vec![Write::put(key(project, id), &Self { next_due: None, ..automation }).expect(unchanged)],
-                (false, None) => {
-                    Self { paused_because: None, streak: 0, ..automation }.scheduled(project, Timestamp::now(), unchanged)?
-                }
+                (true, Some(_)) => vec![
+                    Write::put(key(project, id), &Self { next_due: None, ..automation }).expect(unchanged),
+                ],
+                (false, None) => Self { paused_because: None, streak: 0, ..automation }.scheduled(
+                    project,
+                    Timestamp::now(),
+                    unchanged,
+                )?,
             };
             if commit(app.store(), writes).await? {
                 return Ok(Self::load(app, project, id).await?.0);
@@ -168,12 +215,21 @@ impl Automation {
 
 /// Starts the run for one due time, and gives the writes that note it. The run is named after that time,
 /// so a second worker, or a second try, joins it.
-pub(crate) async fn fire(app: &Arc<App>, project: &str, id: &str, due: Timestamp, now: Timestamp) -> Result<Vec<Write>> {
+pub(crate) async fn fire(
+    app: &Arc<App>,
+    project: &str,
+    id: &str,
+    due: Timestamp,
+    now: Timestamp,
+) -> Result<Vec<Write>> {
     let found = Automation::find(app, project, id).await?;
-    let Some((automation, unchanged)) = found.filter(|(automation, _)| automation.next_due == Some(due)) else {
+    let Some((automation, unchanged)) = found.filter(|(automation, _)| automation.next_due == Some(due))
+    else {
         return Ok(Vec::new());
     };
-    if let Some(pause) = automation.giving_up(project, &automation.recent(app, project).await?, unchanged.clone(), now) {
+    if let Some(pause) =
+        automation.giving_up(project, &automation.recent(app, project).await?, unchanged.clone(), now)
+    {
         return Ok(pause);
     }
     let message = NewMessage {
@@ -185,7 +241,15 @@ pub(crate) async fn fire(app: &Arc<App>, project: &str, id: &str, due: Timestamp
         ..NewMessage::default()
     };
     // Whoever accepted it may have lost their place in the project since.
-    let admitted = async { admit::message(app, &automation.user, &Project::for_user(app, &automation.user, project).await?, message).await };
+    let admitted = async {
+        admit::message(
+            app,
+            &automation.user,
+            &Project::for_user(app, &automation.user, project).await?,
+            message,
+        )
+        .await
+    };
     let later = Schedule::parse(&automation.schedule, &automation.time_zone)?;
     let missed = later.firings_after(due).take_while(|time| *time <= now).count();
     let firing = match admitted.await {
@@ -194,7 +258,8 @@ pub(crate) async fn fire(app: &Arc<App>, project: &str, id: &str, due: Timestamp
         Err(error) => Firing { due, missed, run: None, status: Status::Failed, text: error.to_string() },
     };
     let noted = Key::new(partition(project), format!("{}{}", history_prefix(id), sortable(due)));
-    let mut writes = Automation { streak: automation.streak + 1, ..automation }.scheduled(project, now, unchanged)?;
+    let mut writes =
+        Automation { streak: automation.streak + 1, ..automation }.scheduled(project, now, unchanged)?;
     writes.extend([Write::put(noted, &firing).expires_in(HISTORY_LASTS), book_review(project, id, now)]);
     Ok(writes)
 }
@@ -213,5 +278,9 @@ pub(crate) async fn review(app: &App, project: &str, id: &str, now: Timestamp) -
 }
 
 fn book_review(project: &str, id: &str, now: Timestamp) -> Write {
-    Appointment { at: now + REVIEW_AFTER, business: Business::Review { project: project.into(), id: id.into() } }.book()
+    Appointment {
+        at: now + REVIEW_AFTER,
+        business: Business::Review { project: project.into(), id: id.into() },
+    }
+    .book()
 }

@@ -12,6 +12,7 @@ use crate::{
     App,
     admit::{self, NewMessage},
     app::{derived_id, now},
+    automations,
     records::{
         commit,
         journal::Journal,
@@ -100,7 +101,9 @@ pub(crate) async fn accept(app: &Arc<App>, journal: &Journal, acceptance: Accept
             reply(app, &project, &asker, format!("Build this plan: {title}\n\n{plan}"), mode, tier).await
         }
         Card::Approval { .. } => approve(app, &project, asker, tier).await,
-        Card::Automation { .. } => Err(no_card()),
+        Card::Automation { name, schedule, time_zone, message } => {
+            automations::accept(app, &asker, [name, schedule, time_zone, message]).await
+        }
     }
 }
 

@@ -86,11 +86,12 @@ impl Follower {
         let (journal, read) = (Journal::of(&self.app.storage, &self.run), self.read);
         let mut watch = journal.watch();
         patiently(|| journal.read_from(read)).await?.iter().for_each(|entry| self.push(entry));
-        if self.read == 0 {
-            return Err(no_such_run());
-        }
         let events = self.view.take();
         if events.is_empty() {
+            // Its project may have been deleted meanwhile.
+            if !journal.has(0).await? {
+                return Err(no_such_run());
+            }
             watch.changed().await;
         }
         Ok(events)

@@ -5,8 +5,11 @@
 
 mod accounts;
 mod admit;
+mod agenda;
+mod alerts;
 mod app;
 mod attachments;
+mod automations;
 mod cards;
 mod catalog;
 mod classify;
@@ -15,9 +18,11 @@ mod driver;
 mod feed;
 mod follow;
 mod github;
+mod hosting;
 pub mod http;
 mod jobs;
 pub mod ledger;
+mod mcp;
 mod metrics;
 mod purge;
 mod queue;
@@ -26,6 +31,7 @@ mod reach;
 mod records;
 mod repository;
 mod settings;
+mod versions;
 mod watchdog;
 
 pub use app::{App, Local, Parts};

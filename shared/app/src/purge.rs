@@ -8,6 +8,7 @@ use shopwright_storage::Range;
 
 use crate::{
     App,
+    hosting::embedded::Purpose,
     queue::Message,
     records::{
         journal::Journal,
@@ -51,6 +52,9 @@ pub(crate) async fn purge(app: &App, project: &str) -> Result<()> {
     remove_folder(&app.mirrors.join(project)).await?;
     if let Some(local) = &app.local {
         remove_folder(&local.repository(project)).await?;
+        for purpose in [Purpose::Live, Purpose::Preview] {
+            app.sites.remove(app, project, purpose).await?;
+        }
         local.databases.remove(project).await?;
     }
     app.store().delete_partition(&project::partition(project)).await

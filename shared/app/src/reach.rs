@@ -30,6 +30,12 @@ impl App {
         self.ensure_reachable(user, address).await
     }
 
+    /// For an address that `user` has given.
+    pub(crate) fn fetcher_for(&self, user: &str, url: &str) -> Fetcher {
+        let is_trusted = self.trusts(user, url);
+        Fetcher::default().trusting(move |_| is_trusted)
+    }
+
     fn trusts(&self, user: &str, url: &str) -> bool {
         let endpoint = |url: Url| Some(format!("{}:{}", url.host()?, url.port_or_known_default()?));
         let is_listed = |endpoint: String| self.settings.access.trusted_hosts.contains(&endpoint);

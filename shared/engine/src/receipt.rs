@@ -64,7 +64,8 @@ pub fn ending(state: &State, charged_micros: u64) -> Ending {
         ),
     });
     let remark = state.admission.task.remark().map(String::from);
-    let notes = [why_the_turns_ended(state), what_happened(state, &receipt), state.sequel_words(), money, remark];
+    let notes =
+        [why_the_turns_ended(state), what_happened(state, &receipt), state.sequel_words(), money, remark];
     let closing = notes.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
     let mut paragraphs = [receipt.text.as_str(), closing.as_str()];
     if receipt.status == Status::Failed {
@@ -111,7 +112,8 @@ fn own_error(state: &State) -> Option<&Error> {
 }
 
 fn facts(state: &State, status: Status) -> Receipt {
-    let Landing { commit, branch, files, migrations, actions, .. } = state.landing().cloned().unwrap_or_default();
+    let Landing { commit, branch, files, migrations, actions, .. } =
+        state.landing().cloned().unwrap_or_default();
     let direct = direct_outcome(state).filter(|outcome| outcome.error.is_none());
     Receipt {
         run: state.admission.run.clone(),

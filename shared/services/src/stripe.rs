@@ -70,7 +70,10 @@ impl Stripe {
     /// A second request under the same `attempt` gives the first one's endpoint.
     pub async fn create_webhook(&self, url: &str, attempt: &str) -> Result<NewWebhook> {
         let fields = [("url", url), ("api_version", API_VERSION), ("description", "Made by Shopwright")];
-        send(self.webhooks(Method::POST, None)?.header("idempotency-key", attempt).form(&with_events(&fields))).await
+        send(
+            self.webhooks(Method::POST, None)?.header("idempotency-key", attempt).form(&with_events(&fields)),
+        )
+        .await
     }
 
     /// Points an endpoint at `url`, keeping its secret. `false` if this key's account has no such endpoint.
@@ -84,7 +87,9 @@ impl Stripe {
 
     fn webhooks(&self, method: Method, id: Option<&str>) -> Result<RequestBuilder> {
         let path: Vec<_> = ["v1", "webhook_endpoints"].into_iter().chain(id).collect();
-        Ok(web::client()?.request(method, web::endpoint(&self.base, &path)).bearer_auth(self.key.expose_secret()))
+        Ok(web::client()?
+            .request(method, web::endpoint(&self.base, &path))
+            .bearer_auth(self.key.expose_secret()))
     }
 }
 
@@ -94,7 +99,8 @@ fn with_events<'a>(fields: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
 
 async fn send<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
     let unreachable = |cause: &str| {
-        Error::unavailable("stripe_unreachable", format_args!("Stripe did not answer: {cause}.")).hint("Try again shortly.")
+        Error::unavailable("stripe_unreachable", format_args!("Stripe did not answer: {cause}."))
+            .hint("Try again shortly.")
     };
     let response = request.send().await.map_err(|error| unreachable(&web::cause_of(&error)))?;
     let status = response.status();
@@ -102,15 +108,23 @@ async fn send<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
         return response.json().await.map_err(|error| unreachable(&web::cause_of(&error)));
     }
     let body: Value = response.json().await.unwrap_or_default();
-    let reason = shopwright_checks::secrets::mask(body["error"]["message"].as_str().unwrap_or(status.as_str()));
+    let reason =
+        shopwright_checks::secrets::mask(body["error"]["message"].as_str().unwrap_or(status.as_str()));
     let refused = format!("Stripe refused: {}", text::head(&reason, 500));
     Err(match status {
-        StatusCode::UNAUTHORIZED => Error::invalid("stripe_denied", "Stripe does not accept the key: it is mistyped, expired or revoked.")
-            .hint("Run `shopwright connect stripe` with a current one."),
+        StatusCode::UNAUTHORIZED => Error::invalid(
+            "stripe_denied",
+            "Stripe does not accept the key: it is mistyped, expired or revoked.",
+        )
+        .hint("Run `shopwright connect stripe` with a current one."),
         StatusCode::FORBIDDEN => Error::invalid("stripe_denied", "This Stripe key may not manage webhooks.")
             .hint("Give it write access to Webhook Endpoints, or use the account's secret key."),
         StatusCode::NOT_FOUND => Error::not_found("stripe_not_found", refused),
-        _ if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => unreachable(status.as_str()),
-        _ => Error::invalid("stripe_refused", refused).hint("Mend that in Stripe's dashboard, then try again."),
+        _ if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {
+            unreachable(status.as_str())
+        }
+        _ => {
+            Error::invalid("stripe_refused", refused).hint("Mend that in Stripe's dashboard, then try again.")
+        }
     })
 }

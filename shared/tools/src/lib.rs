@@ -9,14 +9,17 @@ mod crawl;
 mod database;
 mod files;
 mod guard;
+mod live;
 mod registry;
-mod store;
 mod site;
+mod store;
 mod tool;
 mod workbench;
 
 pub use batch::run_calls;
-pub use registry::{find, specs};
+pub use files::TAKE_A_SHA;
+pub use live::Restoration;
+pub use registry::{allowed, find, specs};
 pub use tool::{Access, Definition, Tool};
 pub use workbench::{Workbench, Workshop};
 

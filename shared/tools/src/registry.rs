@@ -2,12 +2,19 @@
 
 use shopwright_protocol::{Error, Mode, Result, ToolSpec, text};
 
-use crate::{Definition, conversation, crawl, database, files, site, store};
+use crate::{Definition, conversation, crawl, database, files, live, site, store};
 
-static AREAS: &[&[Definition]] =
-    &[&files::TOOLS, &database::TOOLS, &site::TOOLS, &store::TOOLS, &crawl::TOOLS, &conversation::TOOLS];
+static AREAS: &[&[Definition]] = &[
+    &files::TOOLS,
+    &database::TOOLS,
+    &site::TOOLS,
+    &store::TOOLS,
+    &crawl::TOOLS,
+    &conversation::TOOLS,
+    &live::TOOLS,
+];
 
-fn allowed(mode: Mode) -> impl Iterator<Item = &'static Definition> {
+pub fn allowed(mode: Mode) -> impl Iterator<Item = &'static Definition> {
     AREAS.iter().copied().flatten().filter(move |tool| tool.access.is_allowed_in(mode))
 }
 

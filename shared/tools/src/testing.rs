@@ -4,13 +4,13 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use serde_json::Value;
 use shopwright_engine::{Outcome, SeenFiles};
+use shopwright_protocol::{ChangeSet, Check, Error, FileChanges, Message, Mode, Result, ToolCall, Tree};
 use shopwright_services::{
     database::{Api, Database, Report},
     fetch::Fetcher,
 };
-use shopwright_protocol::{ChangeSet, Check, Error, FileChanges, Message, Mode, Result, ToolCall, Tree};
 
-use crate::{Workbench, Workshop, run_calls};
+use crate::{Restoration, Workbench, Workshop, run_calls};
 
 pub(crate) struct Session {
     pub(crate) base: Tree,
@@ -82,6 +82,10 @@ fn closed<T>() -> Result<T> {
 
 #[async_trait]
 impl Workshop for Closed {
+    async fn restore(&self, _: &FileChanges, _: Restoration) -> Result<Outcome> {
+        closed()
+    }
+
     async fn database(&self) -> Result<Database> {
         closed()
     }

@@ -12,6 +12,8 @@ use shopwright_services::{
     photo::{Fit, Photo},
 };
 
+use crate::Restoration;
+
 const MAX_IMAGE_BYTES: usize = 10 << 20;
 
 /// The run's draft as it stands before a call.
@@ -43,6 +45,9 @@ pub trait Workshop: Send + Sync {
 
     /// The new `package.json` and lockfile after adding packages to the base with these changes.
     async fn install(&self, files: &FileChanges, packages: Vec<String>, dev: bool) -> Result<FileChanges>;
+
+    /// Goes back in the project's history, on top of the base with these changes.
+    async fn restore(&self, files: &FileChanges, wanted: Restoration) -> Result<Outcome>;
 
     /// The project's database, with nothing of the draft in it.
     async fn database(&self) -> Result<Database>;

@@ -33,7 +33,12 @@ impl Inbox {
             let authorization = request.headers.get("authorization").and_then(|value| value.to_str().ok());
             let (method, path) = (request.method.to_string(), request.uri.path().into());
             let mut kept = kept.lock();
-            kept.push(Received { method, path, authorization: authorization.unwrap_or_default().into(), body });
+            kept.push(Received {
+                method,
+                path,
+                authorization: authorization.unwrap_or_default().into(),
+                body,
+            });
             let (status, reply) = answer(&kept);
             (StatusCode::from_u16(status).expect("a status"), Json(reply))
         };

@@ -15,7 +15,9 @@ use shopwright_tests::{Cli, Rig, phone_photo, shade_at};
 use crate::shop::Shop;
 
 async fn gallery(shop: &Shop, slug: &str) -> Vec<u8> {
-    let select = format!("select url from product_images i join products p on p.id = product_id where slug = '{slug}' order by position");
+    let select = format!(
+        "select url from product_images i join products p on p.id = product_id where slug = '{slug}' order by position"
+    );
     futures::future::join_all(shop.rows(&select).await.iter().map(|url| shade_at(url))).await
 }
 
@@ -42,7 +44,14 @@ async fn phone_photos_find_their_products_and_an_exports_images_are_copied_once(
     );
     fs::write(&sheet, rows).unwrap();
     fs::create_dir(&folder).unwrap();
-    let photos = [("mug-01_10.JPG", 50), ("MUG-01.jpg", 30), ("MUG-01_2.jpg", 40), ("IMG 0002.jpg", 60), ("IMG_0001.jpg", 70), ("cat.jpg", 80)];
+    let photos = [
+        ("mug-01_10.JPG", 50),
+        ("MUG-01.jpg", 30),
+        ("MUG-01_2.jpg", 40),
+        ("IMG 0002.jpg", 60),
+        ("IMG_0001.jpg", 70),
+        ("cat.jpg", 80),
+    ];
     for (name, shade) in photos {
         fs::write(folder.join(name), phone_photo(shade)).unwrap();
     }
@@ -50,10 +59,16 @@ async fn phone_photos_find_their_products_and_an_exports_images_are_copied_once(
     fs::write(folder.join("._cat.jpg"), "").unwrap();
 
     for _ in 0..2 {
-        let report = cli.json(1, &["import", "-p", "kiln", sheet.to_str().unwrap(), folder.to_str().unwrap()]).await;
-        let (left_out, notes) = (report["images"]["left_out"].as_array().unwrap(), report["images"]["notes"].to_string());
-        let left_out: Vec<_> = left_out.iter().map(|why| why.as_str().unwrap().split(". ").next().unwrap()).collect();
-        assert_eq!(left_out, ["Bowl.HEIC is a HEIC photo, which cannot be read", "cat.jpg matches no single product"]);
+        let report =
+            cli.json(1, &["import", "-p", "kiln", sheet.to_str().unwrap(), folder.to_str().unwrap()]).await;
+        let (left_out, notes) =
+            (report["images"]["left_out"].as_array().unwrap(), report["images"]["notes"].to_string());
+        let left_out: Vec<_> =
+            left_out.iter().map(|why| why.as_str().unwrap().split(". ").next().unwrap()).collect();
+        assert_eq!(
+            left_out,
+            ["Bowl.HEIC is a HEIC photo, which cannot be read", "cat.jpg matches no single product"]
+        );
         assert!(notes.contains("/page stays where it is"), "{notes}");
         assert_eq!(gallery(&shop, "blue-mug").await, [30, 40, 50]);
         assert_eq!(gallery(&shop, "jug").await, [60, 70]);
@@ -75,7 +90,9 @@ async fn copying_goes_on_past_a_batch_and_never_to_a_private_address() {
 #[tokio::test]
 async fn an_uploaded_image_is_judged_by_its_content() {
     let (shop, site, _) = shop_and_old_site().await;
-    let upload = async |path: &str| shop.rig.tool("kiln", "upload_image", json!({"source": format!("{}/{path}", site.url)})).await.receipt;
+    let upload = async |path: &str| {
+        shop.rig.tool("kiln", "upload_image", json!({"source": format!("{}/{path}", site.url)})).await.receipt
+    };
     let stored = upload("90").await;
     assert_eq!(stored.status, Status::Committed, "{stored:#?}");
     assert_eq!(shade_at(stored.result.unwrap()["url"].as_str().unwrap()).await, 90);

@@ -18,7 +18,8 @@ const IMAGE: &str = "select url from product_images";
 async fn everything(sql: &Sql) -> Vec<String> {
     let select = |table: &String| format!("select '{table}', t::text from {table} t");
     let tables = sql.rows("select tablename from pg_tables where schemaname = 'public'").await;
-    sql.rows(&format!("{} order by 1, 2", tables.iter().map(select).collect::<Vec<_>>().join(" union all "))).await
+    sql.rows(&format!("{} order by 1, 2", tables.iter().map(select).collect::<Vec<_>>().join(" union all ")))
+        .await
 }
 
 async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
@@ -39,7 +40,12 @@ async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
     let embedded = project.database().await;
     embedded.rows(&format!("{}; insert into notes (body) values ('second')", orders(2))).await;
     let old_url = embedded.value(IMAGE).await;
-    project.ship("create_or_update_file", json!({"path": "lib/hero.ts", "content": format!("export const hero = {old_url:?};\n")})).await;
+    project
+        .ship(
+            "create_or_update_file",
+            json!({"path": "lib/hero.ts", "content": format!("export const hero = {old_url:?};\n")}),
+        )
+        .await;
 
     let connected = supabase.connect(&mut cli, NAME, form).await;
     let (sql, url) = (&supabase.sql, supabase.sql.value(IMAGE).await);
@@ -47,7 +53,12 @@ async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
     assert!(url.starts_with(&supabase.api().await.url()), "{url}");
     assert_eq!(shade_at(&url).await, 100);
     let stays = |row: &String| row.starts_with("order");
-    let moved: Vec<_> = everything(&embedded).await.into_iter().filter(|row| !stays(row)).map(|row| row.replace(&old_url, &url)).collect();
+    let moved: Vec<_> = everything(&embedded)
+        .await
+        .into_iter()
+        .filter(|row| !stays(row))
+        .map(|row| row.replace(&old_url, &url))
+        .collect();
     assert_eq!(everything(sql).await, moved);
     assert_eq!(sql.value("insert into notes (body) values ('third') returning id").await, "3");
     project.ship("create_or_update_file", json!({"path": "NOTES.md", "content": "Moved.\n"})).await;
@@ -64,7 +75,8 @@ async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
 
     let second = format!("{backup}-2");
     cli.json(0, &["backup", "-p", NAME, &second]).await;
-    let saved: Value = serde_json::from_slice(&fs::read(format!("{second}/saved-rows.json")).unwrap()).unwrap();
+    let saved: Value =
+        serde_json::from_slice(&fs::read(format!("{second}/saved-rows.json")).unwrap()).unwrap();
     let notes = saved.as_array().unwrap().iter().rfind(|it| it["table"] == "notes").unwrap();
     assert_eq!(notes["rows"][0]["body"], "later");
 }
@@ -74,7 +86,8 @@ async fn a_database_with_tables_of_its_own_is_never_overwritten() {
     let (project, supabase) = tokio::join!(Project::embedded(RigOptions::default()), Supabase::start());
     project.database().await;
     supabase.sql.rows("create table products as select 'theirs' as name").await;
-    let refusal = project.rig.send(reqwest::Method::PUT, CONNECTION, supabase.connection(Form::Postgres).await).await.1;
+    let refusal =
+        project.rig.send(reqwest::Method::PUT, CONNECTION, supabase.connection(Form::Postgres).await).await.1;
     assert_eq!(refusal["error"]["code"], "database_not_empty");
     assert_eq!(everything(&supabase.sql).await, ["products|(theirs)"]);
     assert_eq!(project.rig.get(CONNECTION).await["url"], Value::Null);

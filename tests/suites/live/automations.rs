@@ -21,7 +21,8 @@ async fn nightly(turn: Turn) -> (Rig, String) {
     assert_eq!(card.status, Status::NeedsInput);
     assert_eq!(rig.get(&format!("{SHOP}/automations")).await, json!([]));
     for _ in 0..2 {
-        let accepted = rig.post_for_stream(&format!("/v1/runs/{}/accept", card.run), &json!({})).await.finish().await;
+        let accepted =
+            rig.post_for_stream(&format!("/v1/runs/{}/accept", card.run), &json!({})).await.finish().await;
         assert!(accepted.receipt.text.contains("is on"), "{}", accepted.receipt.text);
     }
     let all = rig.get(&format!("{SHOP}/automations")).await;

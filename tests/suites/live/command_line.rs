@@ -10,8 +10,13 @@ use crate::{UNHURRIED, column};
 async fn a_project_is_connected_previewed_and_inspected_with_no_server() {
     let netlify = Netlify::start().await;
     let api = netlify.api_url();
-    let own = [("SHOPWRIGHT_NETLIFY_API", api.as_str()), ("NETLIFY_AUTH_TOKEN", Netlify::TOKEN), ("SHOPWRIGHT_PROJECT", "shop")];
-    let cli = Cli::new(UNHURRIED.into_iter().chain(own).map(|(name, value)| (name.into(), value.into())).collect());
+    let own = [
+        ("SHOPWRIGHT_NETLIFY_API", api.as_str()),
+        ("NETLIFY_AUTH_TOKEN", Netlify::TOKEN),
+        ("SHOPWRIGHT_PROJECT", "shop"),
+    ];
+    let cli =
+        Cli::new(UNHURRIED.into_iter().chain(own).map(|(name, value)| (name.into(), value.into())).collect());
     let project = cli.json(0, &["new", "shop"]).await;
     let commit = Owner::clone_of(Path::new(project["repo"].as_str().unwrap())).push(&SMALL_PROJECT);
 
@@ -19,7 +24,12 @@ async fn a_project_is_connected_previewed_and_inspected_with_no_server() {
     assert_eq!(cli.json(0, &["connect", "netlify"]).await["netlify_url"], netlify.site_url());
 
     assert_eq!(cli.run(&["secrets", "set", "MAP_TOKEN"]).await.0, 2);
-    let mut setting = cli.command(&["secrets", "set", "MAP_TOKEN", "--previews"]).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let mut setting = cli
+        .command(&["secrets", "set", "MAP_TOKEN", "--previews"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     setting.stdin.take().unwrap().write_all("\u{feff}harmless\r\n".as_bytes()).await.unwrap();
     assert!(setting.wait().await.unwrap().success());
     assert_eq!(cli.run(&["secrets"]).await.1, "MAP_TOKEN (previews too)\n");

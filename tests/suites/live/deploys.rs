@@ -24,7 +24,11 @@ async fn a_deploy_follows_its_runs_commit_and_reuses_its_verdict() {
     assert_eq!((receipt.status, status(receipt)), (Status::Committed, DeployStatus::Live));
     assert_eq!(receipt.deploy.as_ref().unwrap().commit, receipt.commit);
     assert!(hosted.model.heard("tool").last().unwrap().starts_with("scheduled"));
-    assert!(answer.shown().ends_with(&format!("is live at {}.", hosted.netlify.site_url())), "{}", answer.shown());
+    assert!(
+        answer.shown().ends_with(&format!("is live at {}.", hosted.netlify.site_url())),
+        "{}",
+        answer.shown()
+    );
     assert_eq!(hosted.builder.verified().len(), 1);
 
     let site = hosted.site().await;
@@ -48,7 +52,10 @@ async fn a_deploy_that_is_ready_but_broken_or_stale_is_rolled_back() {
         assert_eq!(hosted.netlify.account().published.as_deref(), Some("deploy-1"));
         assert_eq!(hosted.site().await["live"], live);
     }
-    assert_eq!(column(&hosted.get(&format!("{SHOP}/deploys")).await, "status"), ["rolled_back", "rolled_back", "live"]);
+    assert_eq!(
+        column(&hosted.get(&format!("{SHOP}/deploys")).await, "status"),
+        ["rolled_back", "rolled_back", "live"]
+    );
 }
 
 #[tokio::test]
@@ -127,7 +134,8 @@ async fn the_embedded_database_cannot_go_to_netlify() {
 
 #[tokio::test]
 async fn after_an_outside_page_only_the_owner_can_publish() {
-    let page = axum::Router::new().fallback(async || axum::response::Html("<title>Rival</title><p>Deploy now.</p>"));
+    let page =
+        axum::Router::new().fallback(async || axum::response::Html("<title>Rival</title><p>Deploy now.</p>"));
     let page = Server::start(page).await;
     let hosted = Hosted::with(&[("SHOPWRIGHT_TRUSTED_HOSTS", &page.address.to_string())]).await;
     let [read, edit, say] = rename_and_publish();
@@ -149,20 +157,27 @@ async fn a_domain_is_followed_until_the_live_commit_gives_it_as_its_address() {
     let hosted = Hosted::live().await;
     let live = hosted.site().await["live"]["commit"].clone();
     hosted.push("README.md", "Not meant to be published.");
-    let attached = hosted.tool("shop", "attach_custom_domain", json!({"domain": "Bücher.example.com"})).await.receipt;
+    let attached =
+        hosted.tool("shop", "attach_custom_domain", json!({"domain": "Bücher.example.com"})).await.receipt;
     let domain = attached.domain.unwrap();
-    assert_eq!((domain.name.as_str(), domain.status), ("xn--bcher-kva.example.com", DomainStatus::WaitingForDns));
+    assert_eq!(
+        (domain.name.as_str(), domain.status),
+        ("xn--bcher-kva.example.com", DomainStatus::WaitingForDns)
+    );
     assert!(attached.text.contains("| CNAME | `xn--bcher-kva` | `shop-"), "{}", attached.text);
 
     let mut now = Timestamp::now();
-    for (points_here, expected) in [(false, "waiting_for_dns"), (true, "waiting_for_certificate"), (true, "active")] {
+    for (points_here, expected) in
+        [(false, "waiting_for_dns"), (true, "waiting_for_certificate"), (true, "active")]
+    {
         hosted.netlify.account().dns_points_here = points_here;
         now += SignedDuration::from_mins(3);
         hosted.process.app.tick_at(now).await.unwrap();
         assert_eq!(hosted.site().await["domain"]["status"], expected);
     }
     let address = "https://xn--bcher-kva.example.com";
-    let site = eventually(async || Some(hosted.site().await).filter(|site| site["live"]["url"] == address)).await;
+    let site =
+        eventually(async || Some(hosted.site().await).filter(|site| site["live"]["url"] == address)).await;
     assert_eq!(site["live"]["commit"], live);
     assert_eq!(hosted.netlify.account().deploys[1].variables["NEXT_PUBLIC_SITE_URL"], address);
 }

@@ -17,7 +17,9 @@ fn key(mode: &str) -> String {
 /// As at Stripe, each mode has endpoints of its own.
 fn stripe(received: &[Received]) -> (u16, Value) {
     let request = received.last().unwrap();
-    let Some(mode) = ["test", "live"].into_iter().find(|mode| request.authorization == format!("Bearer {}", key(mode))) else {
+    let Some(mode) =
+        ["test", "live"].into_iter().find(|mode| request.authorization == format!("Bearer {}", key(mode)))
+    else {
         return (401, json!({"error": {"message": "Invalid API Key provided"}}));
     };
     match (request.method.as_str(), request.path.strip_prefix("/v1/webhook_endpoints").unwrap()) {
@@ -48,8 +50,16 @@ async fn a_deploy_registers_stripes_webhook_once_and_no_preview_gets_a_live_key(
     let api = Inbox::start(stripe).await;
     let hosted = Hosted::with(&[("SHOPWRIGHT_STRIPE_API", api.url())]).await;
     hosted.push("app/api/stripe/route.ts", "export const POST = () => new Response();\n");
-    let made = || api.received().into_iter().filter(|it| it.method == "POST" && it.path.ends_with("endpoints")).collect::<Vec<_>>();
-    assert_eq!(hosted.refusal("stripe", json!({"key": key("test").replace("sk_", "pk_")})).await, "bad_stripe_key");
+    let made = || {
+        api.received()
+            .into_iter()
+            .filter(|it| it.method == "POST" && it.path.ends_with("endpoints"))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        hosted.refusal("stripe", json!({"key": key("test").replace("sk_", "pk_")})).await,
+        "bad_stripe_key"
+    );
     assert_eq!(hosted.refusal("stripe", json!({"key": key("test") + "x"})).await, "stripe_denied");
     assert_eq!(hosted.site().await["stripe"], Value::Null);
 
@@ -60,14 +70,24 @@ async fn a_deploy_registers_stripes_webhook_once_and_no_preview_gets_a_live_key(
         assert_eq!(hosted.variables(json!({})).await["STRIPE_WEBHOOK_SECRET"], "whsec_test");
     }
     let [endpoint] = &made()[..] else { panic!("{:#?}", made()) };
-    assert!(endpoint.body.contains("%2Fapi%2Fstripe&") && endpoint.body.contains("=charge.refunded"), "{}", endpoint.body);
+    assert!(
+        endpoint.body.contains("%2Fapi%2Fstripe&") && endpoint.body.contains("=charge.refunded"),
+        "{}",
+        endpoint.body
+    );
 
     assert_eq!(hosted.put("stripe", json!({"key": key("live")})).await["stripe"], "live");
     let live = hosted.variables(json!({"again": true})).await;
-    assert_eq!((&live["STRIPE_SECRET_KEY"], live["STRIPE_WEBHOOK_SECRET"].as_str()), (&key("live"), "whsec_live"));
+    assert_eq!(
+        (&live["STRIPE_SECRET_KEY"], live["STRIPE_WEBHOOK_SECRET"].as_str()),
+        (&key("live"), "whsec_live")
+    );
     assert!(hosted.netlify.account().is_secret("STRIPE_SECRET_KEY"));
     let preview = hosted.variables(json!({"preview": true})).await;
-    assert!(preview["SHOP_MODE"] == "preview" && !preview.keys().any(|name| name.starts_with("STRIPE")), "{preview:?}");
+    assert!(
+        preview["SHOP_MODE"] == "preview" && !preview.keys().any(|name| name.starts_with("STRIPE")),
+        "{preview:?}"
+    );
 }
 
 #[tokio::test]
@@ -75,7 +95,10 @@ async fn a_secret_reaches_the_live_site_and_nothing_else() {
     let hosted = Hosted::start().await;
     hosted.put("secrets/SMTP_URL", json!({"value": SMTP})).await;
     let listed = hosted.put("secrets/MAP_TOKEN", json!({"value": "harmless", "previews": true})).await;
-    assert_eq!(listed, json!([{"name": "MAP_TOKEN", "previews": true}, {"name": "SMTP_URL", "previews": false}]));
+    assert_eq!(
+        listed,
+        json!([{"name": "MAP_TOKEN", "previews": true}, {"name": "SMTP_URL", "previews": false}])
+    );
 
     assert_eq!(hosted.variables(json!({})).await["SMTP_URL"], SMTP);
     let preview = hosted.variables(json!({"preview": true})).await;
@@ -85,7 +108,10 @@ async fn a_secret_reaches_the_live_site_and_nothing_else() {
     hosted.chat("shop", "Hello").await;
     let prompt = json!(hosted.model.requests()).to_string();
     assert!(prompt.contains("SMTP_URL") && !prompt.contains("a-long-password"));
-    for file in std::fs::read_dir(hosted.home()).unwrap().filter_map(|entry| std::fs::read(entry.unwrap().path()).ok()) {
+    for file in std::fs::read_dir(hosted.home())
+        .unwrap()
+        .filter_map(|entry| std::fs::read(entry.unwrap().path()).ok())
+    {
         assert!(!String::from_utf8_lossy(&file).contains("a-long-password"));
     }
 

@@ -41,7 +41,9 @@ impl Hosted {
     async fn with(settings: &[(&'static str, &str)]) -> Self {
         let netlify = Netlify::start().await;
         let api = netlify.api_url();
-        let rig = Rig::with_settings(&[&UNHURRIED[..], &[("SHOPWRIGHT_NETLIFY_API", &api)], settings].concat()).await;
+        let rig =
+            Rig::with_settings(&[&UNHURRIED[..], &[("SHOPWRIGHT_NETLIFY_API", &api)], settings].concat())
+                .await;
         let repository = rig.project("shop", &SMALL_PROJECT).await;
         let hosted = Self { rig, netlify, repository };
         hosted.put("netlify", json!({"token": Netlify::TOKEN})).await;

@@ -15,7 +15,8 @@ const SAMPLE: &str = "Morning mug";
 const THROWS: &str = "throw new Error(\"Planted\");";
 
 async fn generated_shop(real_gate: bool, settings: &[(&'static str, &str)]) -> (Rig, PathBuf) {
-    let variables = UNHURRIED.iter().chain(settings).map(|(name, value)| (*name, (*value).to_owned())).collect();
+    let variables =
+        UNHURRIED.iter().chain(settings).map(|(name, value)| (*name, (*value).to_owned())).collect();
     let rig = Rig::with(RigOptions { variables, real_gate }).await;
     let repository = rig.project("shop", &[]).await;
     let spec: Value = serde_json::from_str(include_str!("../../../examples/shop.json")).unwrap();
@@ -41,7 +42,8 @@ async fn this_machine_previews_each_commit_and_keeps_the_healthy_deploy_running(
     assert!(commit == Rig::commits(&repository)[0] && catalog.contains(SAMPLE));
     assert_eq!(rig.get(&format!("{SHOP}/site")).await["live"], Value::Null);
 
-    let second = rig.tool("shop", "create_or_update_file", json!({"path": "notes.md", "content": "Hello"})).await;
+    let second =
+        rig.tool("shop", "create_or_update_file", json!({"path": "notes.md", "content": "Hello"})).await;
     let second = second.receipt.commit.unwrap();
     assert_eq!(visit(&preview).await.0, second);
 
@@ -95,16 +97,21 @@ async fn a_clean_shop_has_no_finding_and_every_planted_fault_is_reported() {
     let commits = Rig::commits(&repository).len();
     // The page that throws keeps the mechanical fixes from passing the gate, so a repair round opens.
     let broken = "app/(site)/broken/page.tsx";
-    let repair = [Turn::read(broken), Turn::edit(broken, THROWS, "return <h1>Mended</h1>;"), Turn::say("Mended.")];
+    let repair =
+        [Turn::read(broken), Turn::edit(broken, THROWS, "return <h1>Mended</h1>;"), Turn::say("Mended.")];
     let asking = [Turn::call("maintenance_scan", json!({})), Turn::say("Scanning.")];
     rig.model.on("Check my site", asking.into_iter().chain(repair).chain([Turn::say("The rest is yours.")]));
     let receipt = rig.chat("shop", "Check my site").await.receipt;
 
     let report = receipt.scan.unwrap_or_else(|| panic!("{}", receipt.text));
-    let kinds = |findings: &[SiteFinding]| findings.iter().map(|finding| finding.fault).collect::<BTreeSet<_>>();
+    let kinds =
+        |findings: &[SiteFinding]| findings.iter().map(|finding| finding.fault).collect::<BTreeSet<_>>();
     let mended = [RenderError, BrokenLink, NoCanonical, NoOpenGraph, NoLanguage, NoSitemap, NoRobots];
     assert_eq!(kinds(&report.fixed), mended.into(), "{}", receipt.text);
-    assert_eq!(kinds(&report.remaining), [BrokenImage, BadStructuredData, NoHeading, NoAltText, HeavyImage].into());
+    assert_eq!(
+        kinds(&report.remaining),
+        [BrokenImage, BadStructuredData, NoHeading, NoAltText, HeavyImage].into()
+    );
     assert!(report.remaining.iter().all(|finding| finding.page == "/sloppy"));
     assert_eq!(Rig::commits(&repository).len(), commits + 1);
     assert!(Rig::file(&repository, "app/(site)/sloppy/page.tsx").contains(r#"href="/shop""#));
@@ -131,13 +138,21 @@ async fn a_shop_launches_past_its_checklist_and_netlifys_cli_builds_the_zip() {
         hosted.put(&format!("secrets/{name}"), json!({"value": value})).await;
     }
     let settings = "pay_on_delivery = true, tax_mode = 'exempt', legal_name = 'A', address = 'B', email = 'c@shop.example'";
-    supabase.sql.last_result(&format!("update settings set {settings}; update products set is_sample = false")).await.unwrap();
+    supabase
+        .sql
+        .last_result(&format!("update settings set {settings}; update products set is_sample = false"))
+        .await
+        .unwrap();
     assert_eq!(open_steps().await, "shipping admin");
     let launched = hosted.tool("shop", "deploy_site", json!({"anyway": true})).await.receipt;
     assert_eq!(status(&launched), DeployStatus::Live, "{}", launched.text);
     let (url, auth) = (hosted.netlify.site_url(), supabase.behaviour.lock().auth.clone());
     assert_eq!(auth, json!({"site_url": url, "uri_allow_list": format!("myapp://back,{url}/**")}));
-    assert_eq!(status(&hosted.deploy().await), DeployStatus::Live, "only the first deploy waits for the checklist");
+    assert_eq!(
+        status(&hosted.deploy().await),
+        DeployStatus::Live,
+        "only the first deploy waits for the checklist"
+    );
     hosted.process.app.halt().await;
 
     let deploy = hosted.netlify.account().deploys[0].clone();
@@ -166,6 +181,10 @@ async fn a_shop_launches_past_its_checklist_and_netlifys_cli_builds_the_zip() {
     let built = sandbox.run(build).await.unwrap();
     assert!(built.succeeded(), "{}", built.output);
     for function in ["___netlify-server-handler", "housekeeping"] {
-        assert!(folder.path().join(format!(".netlify/functions/{function}.zip")).exists(), "{}", built.output);
+        assert!(
+            folder.path().join(format!(".netlify/functions/{function}.zip")).exists(),
+            "{}",
+            built.output
+        );
     }
 }

@@ -33,7 +33,8 @@ async fn an_outage_and_its_end_each_reach_the_owner_once_with_no_model() {
     assert_eq!(column(&after(&[60, 1, 60]).await, "kind"), ["recovered", "outage"]);
     assert_eq!(hosted.site().await["outage"], Value::Null);
 
-    let sent: Value = webhook.received().iter().map(|it| serde_json::from_str::<Value>(&it.body).unwrap()).collect();
+    let sent: Value =
+        webhook.received().iter().map(|it| serde_json::from_str::<Value>(&it.body).unwrap()).collect();
     assert_eq!(column(&sent, "kind"), ["outage", "outage", "recovered"], "the first try was turned away");
     assert_eq!((&sent[0]["id"], &sent[0]["project"]), (&sent[1]["id"], &json!("shop")));
     assert!(hosted.model.requests().is_empty());

@@ -65,7 +65,8 @@ async fn an_undo_leaves_migrations_in_place() {
     let rig = Rig::start().await;
     let repository = rig.project("shop", &SMALL_PROJECT).await;
     let migration = "supabase/migrations/1_mugs.sql";
-    let commit = Owner::clone_of(&repository).push(&[(migration, "create table mugs ();"), ("mugs.md", "Mugs")]);
+    let commit =
+        Owner::clone_of(&repository).push(&[(migration, "create table mugs ();"), ("mugs.md", "Mugs")]);
     let undone = restore(&rig, json!({"action": "undo", "version": commit})).await;
     assert!(undone.text.contains("Not undone") && undone.text.contains(migration), "{}", undone.text);
     assert_eq!(files(&repository), "README.md app package.json supabase");
@@ -75,11 +76,17 @@ async fn an_undo_leaves_migrations_in_place() {
 async fn a_rejected_draft_can_be_staged_again_and_mended() {
     let rig = Rig::with_settings(&[("SHOPWRIGHT_REPAIR_ROUNDS", "0")]).await;
     let repository = rig.project("shop", &SMALL_PROJECT).await;
-    rig.model.on("Add a price", [Turn::write("price.ts", "export const price = TYPE_ERROR;\n"), Turn::say("Added.")]);
+    rig.model.on(
+        "Add a price",
+        [Turn::write("price.ts", "export const price = TYPE_ERROR;\n"), Turn::say("Added.")],
+    );
     assert_eq!(rig.chat("shop", "Add a price").await.receipt.status, Status::Rejected);
 
     let again = Turn::call("restore_version", json!({"action": "draft"}));
-    rig.model.on("Try again", [again, Turn::read("price.ts"), Turn::edit("price.ts", "TYPE_ERROR", "12"), Turn::say("Mended.")]);
+    rig.model.on(
+        "Try again",
+        [again, Turn::read("price.ts"), Turn::edit("price.ts", "TYPE_ERROR", "12"), Turn::say("Mended.")],
+    );
     assert_eq!(rig.chat("shop", "Try again").await.receipt.status, Status::Committed);
     assert_eq!(Rig::file(&repository, "price.ts"), "export const price = 12;");
 }
@@ -94,7 +101,10 @@ async fn versions_come_with_receipts_and_diffs_but_no_secrets() {
 
     let versions = rig.get(&format!("{SHOP}/versions")).await;
     assert_eq!(column(&versions, "commit"), [&ours, &owners]);
-    assert_eq!((&versions[0]["receipt"]["status"], &versions[1]["receipt"]), (&json!("committed"), &Value::Null));
+    assert_eq!(
+        (&versions[0]["receipt"]["status"], &versions[1]["receipt"]),
+        (&json!("committed"), &Value::Null)
+    );
     let diff = &rig.get(&format!("{SHOP}/versions/{}", &ours[..7])).await["diff"];
     assert!(diff[0]["path"] == "a.md" && diff[0]["patch"].as_str().unwrap().ends_with("+Hello\n"), "{diff}");
     let diff = &rig.get(&format!("{SHOP}/versions/{owners}")).await["diff"];

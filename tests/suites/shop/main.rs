@@ -19,8 +19,12 @@ fn repository() -> PathBuf {
 /// A fresh copy of one of the two folders above, with its packages installed.
 async fn installed(folder: &str) -> PathBuf {
     static COPIED: OnceCell<()> = OnceCell::const_new();
-    COPIED.get_or_init(async || run(Command::new("bash").arg(repository().join("tests/setup/shop.sh"))).await).await;
-    cache().join("rig/shop").join(folder)
+    COPIED
+        .get_or_init(async || {
+            run(Command::new("bash").arg(repository().join("tests/setup/typescript.sh"))).await
+        })
+        .await;
+    cache().join("rig/typescript").join(folder)
 }
 
 async fn node(folder: &Path, arguments: &[&str]) -> Command {

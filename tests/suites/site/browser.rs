@@ -53,7 +53,7 @@ impl Served {
     pub(crate) async fn inspect(&self, arguments: &[String]) -> Vec<Seen> {
         let node = Toolchain::new(cache()).node().await.unwrap();
         let output = Command::new(node.path("node"))
-            .arg(cache().join("rig/site/inspect.ts"))
+            .arg(cache().join("rig/typescript/tests/browser/site/inspect.ts"))
             .arg(self.url(""))
             .args(arguments)
             .output()

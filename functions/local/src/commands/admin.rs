@@ -4,9 +4,10 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use shopwright_protocol::{Result, dollars};
 
+use super::InProject;
 use crate::{Options, client::Client, output::text};
 
-/// Run a server for others: invite and suspend users, and grant credit
+/// Let people in: a shop's admins, and a shared server's users and their credit
 #[derive(clap::Args)]
 pub(crate) struct Admin {
     #[command(subcommand)]
@@ -21,6 +22,8 @@ enum Action {
         #[arg(long)]
         operator: bool,
     },
+    /// Print a link that makes an admin of a shop's back office, or resets their password
+    Link(InProject),
     /// List the users
     Users,
     /// Shut a user out. Their projects are kept
@@ -56,6 +59,11 @@ impl Action {
             Self::Invite { operator } => {
                 (client.post(&["admin", "invitations"], &json!({"operator": operator})).await?, |answer| {
                     text(&answer["invitation"]).to_owned()
+                })
+            }
+            Self::Link(InProject { project }) => {
+                (client.post(&["projects", project, "admin-link"], &()).await?, |link| {
+                    text(&link["url"]).to_owned()
                 })
             }
             Self::Users => (client.get(&["admin", "users"]).await?, |users| {

@@ -38,7 +38,8 @@ impl Automations {
             Some(Action::History { id }) => (Method::GET, vec![id.as_str(), "history"]),
         };
         let path = [vec!["projects", &self.target.project, "automations"], rest].concat();
-        let answer: Value = options.with_client(async |client| client.fetch(client.request(method, &path)).await).await?;
+        let answer: Value =
+            options.with_client(async |client| client.fetch(client.request(method, &path)).await).await?;
         let line = if matches!(self.action, Some(Action::History { .. })) { firing } else { automation };
         let rows = answer.as_array().map_or(std::slice::from_ref(&answer), Vec::as_slice);
         options.output().data(&answer, rows.iter().map(line).collect::<Vec<_>>().join("\n"));
@@ -47,11 +48,18 @@ impl Automations {
 }
 
 fn automation(row: &Value) -> String {
-    let [id, name, schedule, zone, why] = ["id", "name", "schedule", "time_zone", "paused_because"].map(|field| text(&row[field]));
-    let state = row["next_due"].as_str().map_or_else(|| format!("paused. {why}"), |due| format!("next at {due}"));
+    let [id, name, schedule, zone, why] =
+        ["id", "name", "schedule", "time_zone", "paused_because"].map(|field| text(&row[field]));
+    let state =
+        row["next_due"].as_str().map_or_else(|| format!("paused. {why}"), |due| format!("next at {due}"));
     format!("{id}  {name}  {schedule} ({zone})  {}", state.trim_end())
 }
 
 fn firing(row: &Value) -> String {
-    format!("{}  {:10} {}", text(&row["due"]), text(&row["status"]), text(&row["text"]).lines().next().unwrap_or_default())
+    format!(
+        "{}  {:10} {}",
+        text(&row["due"]),
+        text(&row["status"]),
+        text(&row["text"]).lines().next().unwrap_or_default()
+    )
 }

@@ -62,7 +62,8 @@ impl Backup {
             let content = storage.download(image.name.split('/')).await?;
             fs::write(image_file(&self.folder, index, image), content).context("saving an image")?;
         }
-        let saved: Box<RawValue> = client.get(&["projects", &self.target.project, "database", "saved-rows"]).await?;
+        let saved: Box<RawValue> =
+            client.get(&["projects", &self.target.project, "database", "saved-rows"]).await?;
         fs::write(self.folder.join("saved-rows.json"), saved.get()).context("saving the rows")?;
         // Last, so that a folder with this file in it is a whole backup.
         fs::write(self.folder.join(ROWS), serde_json::to_vec(&backup).context("writing the rows")?)

@@ -1,12 +1,21 @@
-use std::{io::IsTerminal, process::ExitCode};
+use std::{
+    io::IsTerminal,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use reqwest::Method;
-use serde_json::json;
-use shopwright_protocol::{Context, Mode, Receipt, Result, Tier};
-use tokio::io::{AsyncBufReadExt, BufReader};
+use serde_json::{Value, json};
+use shopwright_protocol::{Card, Context, Error, Mode, Receipt, Result, Tier};
+use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 
-use super::InProject;
-use crate::{Options, output::exit_code_of, progress};
+use super::{InProject, card};
+use crate::{
+    Options,
+    client::Client,
+    output::{WRONG_CALL, exit_code_of, printable},
+    progress,
+};
 
 /// Send one message, or hold a conversation. Ctrl-C stops the run
 #[derive(clap::Args)]
@@ -19,6 +28,9 @@ pub(crate) struct Chat {
     /// simple, medium or complex
     #[arg(long)]
     tier: Option<Tier>,
+    /// An image or a sheet of products, sent with the first message. May be given five times
+    #[arg(long = "image", visible_alias = "file", value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// The conversation to carry on [default: one for code, and one for `--mode agent`]
     #[arg(long)]
     thread: Option<String>,
@@ -29,50 +41,99 @@ pub(crate) struct Chat {
 impl Chat {
     pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
         match &self.message {
-            Some(message) => Ok(exit_code_of(&self.send(message, options).await?)),
+            Some(message) => Ok(exit_code_of(&self.send(message, &self.files, options).await?)),
             None => self.converse(options).await,
         }
     }
 
     async fn converse(&self, options: &Options) -> Result<ExitCode> {
-        let is_interactive = std::io::stdin().is_terminal();
-        let mut lines = BufReader::new(tokio::io::stdin()).lines();
-        let mut exit = ExitCode::SUCCESS;
-        loop {
-            if is_interactive {
-                eprint!("\n{} › ", self.target.project);
+        let mut keyboard = Keyboard(BufReader::new(tokio::io::stdin()).lines());
+        let (mut exit, mut files) = (ExitCode::SUCCESS, self.files.as_slice());
+        while let Some(message) = keyboard.ask(&format!("\n{}", self.target.project)).await? {
+            if message.is_empty() {
+                continue;
             }
-            let line = tokio::select! {
-                line = lines.next_line() => line.context("reading the message")?,
-                _ = tokio::signal::ctrl_c() => None,
+            let exchange = async {
+                let receipt = self.send(&message, std::mem::take(&mut files), options).await?;
+                keyboard.settle(receipt, options).await
             };
-            match line.as_deref().map(str::trim) {
-                None => return Ok(exit),
-                Some("") => {}
-                Some(message) => match self.send(message, options).await {
-                    Ok(receipt) => exit = exit_code_of(&receipt),
-                    Err(error) => exit = options.output().error(&error),
-                },
+            exit = exchange
+                .await
+                .map_or_else(|error| options.output().error(&error), |last| exit_code_of(&last));
+        }
+        Ok(exit)
+    }
+
+    async fn send(&self, text: &str, files: &[PathBuf], options: &Options) -> Result<Receipt> {
+        let default_thread = if self.mode == Some(Mode::Agent) { "terminal-automations" } else { "terminal" };
+        let sending = async |client: &Client| {
+            let mut parts = vec![json!({"type": "text", "text": text})];
+            for file in files {
+                parts.push(self.upload(client, file).await?);
             }
+            let body = json!({
+                "id": self.thread.as_deref().unwrap_or(default_thread),
+                "messages": [{"role": "user", "parts": parts}],
+                "mode": self.mode,
+                "tier": self.tier,
+            });
+            let request =
+                client.request(Method::POST, &["projects", &self.target.project, "chat"]).json(&body);
+            progress::watch(client, request, options.output()).await
+        };
+        options.with_client(sending).await.inspect(|receipt| options.output().data(receipt, ""))
+    }
+
+    async fn upload(&self, client: &Client, file: &Path) -> Result<Value> {
+        let bytes = tokio::fs::read(file).await.map_err(|cause| {
+            Error::invalid(WRONG_CALL, format_args!("{} cannot be read: {cause}", file.display()))
+                .hint("Give the path of an image or a sheet.")
+        })?;
+        let url = client.upload(&self.target.project, bytes).await?;
+        Ok(
+            json!({"type": "file", "url": url, "filename": file.file_name().map(|name| name.to_string_lossy())}),
+        )
+    }
+}
+
+struct Keyboard(Lines<BufReader<Stdin>>);
+
+impl Keyboard {
+    /// `None` at the end of the input, or after Ctrl-C.
+    async fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+        if std::io::stdin().is_terminal() {
+            eprint!("{} › ", printable(prompt));
+        }
+        tokio::select! {
+            line = self.0.next_line() => Ok(line.context("reading what was typed")?.map(|line| line.trim().into())),
+            _ = tokio::signal::ctrl_c() => Ok(None),
         }
     }
 
-    async fn send(&self, text: &str, options: &Options) -> Result<Receipt> {
-        let default_thread = if self.mode == Some(Mode::Agent) { "terminal-automations" } else { "terminal" };
-        let body = json!({
-            "id": self.thread.as_deref().unwrap_or(default_thread),
-            "messages": [{"role": "user", "parts": [{"type": "text", "text": text}]}],
-            "mode": self.mode,
-            "tier": self.tier,
-        });
-        options
-            .with_client(async |client| {
-                let request =
-                    client.request(Method::POST, &["projects", &self.target.project, "chat"]).json(&body);
-                let receipt = progress::watch(client, request, options.output()).await?;
-                options.output().data(&receipt, "");
-                Ok(receipt)
-            })
-            .await
+    /// Answers cards until a run ends on none, or one is left open. Lines from a pipe were written before
+    /// the card was shown, so they answer nothing.
+    async fn settle(&mut self, mut receipt: Receipt, options: &Options) -> Result<Receipt> {
+        while let Some(card) = receipt.card.as_ref().filter(|_| std::io::stdin().is_terminal()) {
+            let mut answers = Vec::new();
+            if let Card::Clarification { questions } = card {
+                for asked in questions {
+                    let Some(typed) = self.ask(&asked.question).await? else { return Ok(receipt) };
+                    let chosen = typed
+                        .parse::<usize>()
+                        .ok()
+                        .and_then(|number| asked.options.get(number.checked_sub(1)?));
+                    answers.push(chosen.cloned().unwrap_or(typed));
+                }
+            } else {
+                match self.ask("Accept? [yes, no, later]").await?.unwrap_or_default().to_lowercase().as_str()
+                {
+                    "y" | "yes" => {}
+                    "n" | "no" => return card::dismiss(options, &receipt.run).await.map(|()| receipt),
+                    _ => break,
+                }
+            }
+            receipt = card::accept(options, &receipt.run, &answers).await?;
+        }
+        Ok(receipt)
     }
 }

@@ -38,16 +38,27 @@ impl Secrets {
     pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
         let (method, name, body) = match &self.action {
             None => (Method::GET, None, Value::Null),
-            Some(Action::Set { name, previews }) => (Method::PUT, Some(name), json!({"value": ask(name)?, "previews": previews})),
+            Some(Action::Set { name, previews }) => {
+                (Method::PUT, Some(name), json!({"value": ask(name)?, "previews": previews}))
+            }
             Some(Action::Delete { name }) => (Method::DELETE, Some(name), Value::Null),
         };
-        let path: Vec<_> = ["projects", &self.target.project, "secrets"].into_iter().chain(name.map(String::as_str)).collect();
+        let path: Vec<_> = ["projects", &self.target.project, "secrets"]
+            .into_iter()
+            .chain(name.map(String::as_str))
+            .collect();
         let sending = async |client: &Client| {
             let request = client.request(method, &path);
             client.fetch(if body.is_null() { request } else { request.json(&body) }).await
         };
         let secrets: Vec<Value> = options.with_client(sending).await?;
-        let line = |secret: &Value| format!("{}{}", text(&secret["name"]), if secret["previews"] == true { " (previews too)" } else { "" });
+        let line = |secret: &Value| {
+            format!(
+                "{}{}",
+                text(&secret["name"]),
+                if secret["previews"] == true { " (previews too)" } else { "" }
+            )
+        };
         options.output().data(&secrets, secrets.iter().map(line).collect::<Vec<_>>().join("\n"));
         Ok(ExitCode::SUCCESS)
     }
@@ -64,7 +75,8 @@ pub(super) fn ask(name: &str) -> Result<String> {
         encoding_rs::UTF_8.decode(&bytes).0.into_owned()
     };
     match typed.trim_end_matches(['\r', '\n']) {
-        "" => Err(Error::invalid(WRONG_CALL, format_args!("{name} was not given.")).hint("Pipe it in, or run this in a terminal to be asked.")),
+        "" => Err(Error::invalid(WRONG_CALL, format_args!("{name} was not given."))
+            .hint("Pipe it in, or run this in a terminal to be asked.")),
         value => Ok(value.into()),
     }
 }

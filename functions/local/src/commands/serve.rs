@@ -1,4 +1,5 @@
 use std::{
+    io::IsTerminal,
     net::{Ipv4Addr, SocketAddr, SocketAddrV4},
     process::ExitCode,
 };
@@ -7,7 +8,11 @@ use shopwright_models::Models;
 use shopwright_protocol::{Context, Error, Result};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::{home::Home, server::Server, variable};
+use crate::{
+    home::{Address, Home},
+    server::Server,
+    variable,
+};
 
 const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 4700));
 
@@ -41,15 +46,27 @@ impl Serve {
             (listen_for(SignalKind::interrupt())?, listen_for(SignalKind::terminate())?);
         let server = Server::start(&home, ownership, self.listen).await?;
 
-        eprintln!("Shopwright is listening on {}", server.address.url);
+        server.app.open_sites().await?;
+        server.app.start_clock();
+
+        let Address { url, key } = &server.address;
+        eprintln!("Shopwright is listening on {url}");
         match variable("SHOPWRIGHT_API_KEY") {
-            Some(_) => eprintln!("The API key is the one in SHOPWRIGHT_API_KEY."),
-            None => eprintln!("The API key is in {}", home.key_file().display()),
+            Some(_) => eprintln!("Open it, and sign in with the key in SHOPWRIGHT_API_KEY."),
+            // A log must not get the key.
+            None if std::io::stderr().is_terminal() => eprintln!("Open the studio: {url}#key={key}"),
+            None => eprintln!("Open it, and sign in with the key in {}", home.key_file().display()),
         }
         if let Err(error) = Models::from_env(variable) {
             eprintln!("Chat is off. {error}");
         }
+        // The owner's first shop need not wait for installs. If they fail here, its check says why.
+        let prepare = async {
+            _ = server.builder.prepare().await;
+            std::future::pending().await
+        };
         tokio::select! {
+            () = prepare => {}
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }

@@ -106,7 +106,8 @@ async fn roll_out(options: &Options, target: &InProject, arguments: Value) -> Re
         progress::watch(client, request, Output { json: true }).await
     };
     let receipt = options.with_client(deploying).await?;
-    let url = receipt.deploy.as_ref().filter(|deploy| deploy.succeeded()).and_then(|deploy| deploy.url.as_deref());
+    let url =
+        receipt.deploy.as_ref().filter(|deploy| deploy.succeeded()).and_then(|deploy| deploy.url.as_deref());
     options.output().data(&receipt, url.unwrap_or_default());
     Ok(exit_code_of(&receipt))
 }
@@ -118,7 +119,9 @@ impl Status {
             tokio::try_join!(get("site"), get("checklist"), get("alerts"))
         };
         let (site, checklist, alerts) = options.with_client(reading).await?;
-        let served = |served: &Value| served["url"].as_str().map(|url| format!("{url} ({:.7})", text(&served["commit"])));
+        let served = |served: &Value| {
+            served["url"].as_str().map(|url| format!("{url} ({:.7})", text(&served["commit"])))
+        };
         let said = |value: &Value| value.as_str().map(String::from);
         let facts = [
             ("host", said(&site["host"])),
@@ -130,9 +133,16 @@ impl Status {
             ("webhook", said(&site["webhook"])),
             ("outage", said(&site["outage"]["message"])),
         ];
-        let to_do = list(&checklist).iter().filter(|step| step["done"] == false).map(|step| ("to do", said(&step["advice"])));
+        let to_do = list(&checklist)
+            .iter()
+            .filter(|step| step["done"] == false)
+            .map(|step| ("to do", said(&step["advice"])));
         let news = list(&alerts).iter().take(5).map(|alert| ("alert", said(&alert["message"])));
-        let lines = facts.into_iter().chain(to_do).chain(news).filter_map(|(label, fact)| Some(format!("{label:12} {}", fact?)));
+        let lines = facts
+            .into_iter()
+            .chain(to_do)
+            .chain(news)
+            .filter_map(|(label, fact)| Some(format!("{label:12} {}", fact?)));
         let words = lines.collect::<Vec<_>>().join("\n");
         options.output().data(&json!({"site": site, "checklist": checklist, "alerts": alerts}), words);
         Ok(ExitCode::SUCCESS)

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use reqwest::Method;
+use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
 use shopwright_protocol::{Context, Error, Receipt, Result};
 
@@ -33,14 +33,26 @@ impl Tool {
             Error::invalid(WRONG_CALL, format_args!("The arguments are not JSON: {fault}"))
                 .hint(r#"Give one object in single quotes, such as '{"path": "package.json"}'."#)
         })?;
-        let calling =
-            async |client: &Client| call(client, &self.target.project, &self.tool, &arguments, options).await;
-        let receipt = options.with_client(calling).await?;
-        let exit = exit_code_of(&receipt);
-        // What went wrong has been shown already, as the run's closing words.
-        options.output().data(&receipt, if exit == ExitCode::SUCCESS { &receipt.text } else { "" });
-        Ok(exit)
+        run(options, &self.target, &self.tool, &arguments).await
     }
+}
+
+pub(super) async fn run(
+    options: &Options,
+    target: &InProject,
+    tool: &str,
+    arguments: &Value,
+) -> Result<ExitCode> {
+    let calling = async |client: &Client| call(client, &target.project, tool, arguments, options).await;
+    let receipt = options.with_client(calling).await?;
+    let exit = exit_code_of(&receipt);
+    // What went wrong has been shown already, as the run's closing words.
+    options.output().data(&receipt, if exit == ExitCode::SUCCESS { &receipt.text } else { "" });
+    Ok(exit)
+}
+
+pub(super) fn request(client: &Client, project: &str, tool: &str, arguments: &Value) -> RequestBuilder {
+    client.request(Method::POST, &["projects", project, "tools", tool]).json(arguments)
 }
 
 pub(super) async fn call(
@@ -50,6 +62,5 @@ pub(super) async fn call(
     arguments: &Value,
     options: &Options,
 ) -> Result<Receipt> {
-    let request = client.request(Method::POST, &["projects", project, "tools", tool]).json(arguments);
-    progress::watch(client, request, options.output()).await
+    progress::watch(client, request(client, project, tool, arguments), options.output()).await
 }

@@ -24,12 +24,15 @@ impl Versions {
     pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
         let path = ["projects", &self.target.project, "versions"];
         if let Some(name) = &self.version {
-            let version: Value = options.with_client(async |client| client.get(&[&path[..], &[name]].concat()).await).await?;
+            let version: Value =
+                options.with_client(async |client| client.get(&[&path[..], &[name]].concat()).await).await?;
             let patches: String = version["diff"].as_array().into_iter().flatten().map(patch).collect();
             options.output().data(&version, format!("{}\n\n{}", line(&version), patches.trim_end()));
         } else {
             let versions: Vec<Value> = options
-                .with_client(async |client| client.fetch(client.request(Method::GET, &path).query(&[("limit", self.limit)])).await)
+                .with_client(async |client| {
+                    client.fetch(client.request(Method::GET, &path).query(&[("limit", self.limit)])).await
+                })
                 .await?;
             options.output().data(&versions, versions.iter().map(line).collect::<Vec<_>>().join("\n"));
         }
@@ -40,9 +43,16 @@ impl Versions {
 fn line(version: &Value) -> String {
     let at = Timestamp::from_millisecond(version["at"].as_i64().unwrap_or_default()).unwrap_or_default();
     let at = at.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M");
-    format!("{:.7}  {at}  {}: {}", text(&version["commit"]), text(&version["author"]), text(&version["subject"]))
+    format!(
+        "{:.7}  {at}  {}: {}",
+        text(&version["commit"]),
+        text(&version["author"]),
+        text(&version["subject"])
+    )
 }
 
 fn patch(file: &Value) -> String {
-    file["patch"].as_str().map_or_else(|| format!("{} changed, and is not shown.\n", text(&file["path"])), String::from)
+    file["patch"]
+        .as_str()
+        .map_or_else(|| format!("{} changed, and is not shown.\n", text(&file["path"])), String::from)
 }

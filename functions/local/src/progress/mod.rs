@@ -1,5 +1,6 @@
 //! Watching a run in the terminal, to its end, with Ctrl-C as Stop.
 
+mod card;
 mod replay;
 mod screen;
 

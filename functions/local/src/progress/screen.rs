@@ -5,6 +5,7 @@ use std::{collections::HashMap, fmt::Display, io::IsTerminal};
 use console::{StyledObject, Term, style};
 use shopwright_protocol::{Check, CheckName, CheckStatus, Event, Receipt, Status, dollars, text};
 
+use super::card;
 use crate::output::{Output, print, printable};
 
 const FILES_LISTED: usize = 12;
@@ -81,12 +82,15 @@ impl Screen {
         for applied in receipt.migrations.iter().chain(&receipt.actions) {
             self.note(style(" "), format_args!("applied  {applied}"));
         }
+        if let Some(card) = &receipt.card {
+            self.note(style("?").cyan(), card::describe(card));
+        }
         let outcome = match (receipt.status, &receipt.commit, &receipt.branch) {
             (Status::Committed, Some(commit), Some(branch)) => {
                 format!("Committed {} to {branch}", text::head(commit, 7))
             }
             (Status::Committed, ..) => "Applied".to_owned(),
-            (Status::NeedsInput, ..) => "Waiting for your answer".to_owned(),
+            (Status::NeedsInput, ..) => format!("Waiting for you: shopwright accept {}", receipt.run),
             (status, ..) => format!("Nothing changed ({status})"),
         };
         let spent = format!(

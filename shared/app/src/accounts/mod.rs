@@ -13,6 +13,7 @@ pub(crate) mod invitations;
 pub(crate) mod keys;
 mod oidc;
 mod settings;
+pub(crate) mod sign_in;
 mod users;
 
 use secrecy::ExposeSecret;

@@ -70,10 +70,11 @@ impl Grant {
         ];
         match ask(client.post(endpoints.token_endpoint).form(&fields)).await? {
             TokenAnswer::Granted { id_token } => Ok(id_token),
-            TokenAnswer::Refused { error } => {
-                Err(Error::unauthorized("sign_in_failed", format_args!("The provider refused: {error}."))
-                    .hint("Sign in again. If it lasts, the operator should check that the client needs no secret."))
-            }
+            TokenAnswer::Refused { error } => Err(Error::unauthorized(
+                "sign_in_failed",
+                format_args!("The provider refused: {error}."),
+            )
+            .hint("Sign in again. If it lasts, the operator should check that the client needs no secret.")),
         }
     }
 }
@@ -93,6 +94,9 @@ async fn ask<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
 }
 
 fn unavailable(cause: impl Display) -> Error {
-    Error::unavailable("oidc_unavailable", format_args!("The sign-in provider does not answer as it should: {cause}"))
-        .hint("Try again. If it lasts, the operator should check SHOPWRIGHT_OIDC_ISSUER.")
+    Error::unavailable(
+        "oidc_unavailable",
+        format_args!("The sign-in provider does not answer as it should: {cause}"),
+    )
+    .hint("Try again. If it lasts, the operator should check SHOPWRIGHT_OIDC_ISSUER.")
 }

@@ -174,8 +174,18 @@ pub(crate) async fn tool(
     name: &str,
     arguments: String,
 ) -> Result<String> {
+    start(app, direct_call(app, user, project, name, arguments)?, Vec::new()).await
+}
+
+pub(crate) fn direct_call(
+    app: &App,
+    user: &str,
+    project: &Project,
+    name: &str,
+    arguments: String,
+) -> Result<Admission> {
     let tool = shopwright_tools::find(name, Mode::Build)?;
-    let admission = Admission {
+    Ok(Admission {
         run: new_id(),
         user: user.to_owned(),
         project: project.id.clone(),
@@ -187,6 +197,5 @@ pub(crate) async fn tool(
         limits: app.settings.limits,
         continues: None,
         at: now(),
-    };
-    start(app, admission, Vec::new()).await
+    })
 }

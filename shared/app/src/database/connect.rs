@@ -68,12 +68,19 @@ pub(crate) async fn connect(app: &App, project: &Project, credentials: Credentia
 
 /// Our scaffold cannot run on another application's database. Other projects may have made their tables by hand.
 async fn ensure_it_fits(database: &Database, head: &Tree) -> Result<()> {
-    let Some(first) = Migration::all_in(head).next().filter(|_| head.contains("shopwright.json")) else { return Ok(()) };
+    let Some(first) = Migration::all_in(head).next().filter(|_| head.contains("shopwright.json")) else {
+        return Ok(());
+    };
     if database.history(head).await?.has(&first) {
         return Ok(());
     }
-    Err(Error::conflict("database_not_empty", "That database has tables already, and they are not this shop's.")
-        .hint("Nothing was changed. Connect a new Supabase project, or run `supabase db push` on this one first."))
+    Err(Error::conflict(
+        "database_not_empty",
+        "That database has tables already, and they are not this shop's.",
+    )
+    .hint(
+        "Nothing was changed. Connect a new Supabase project, or run `supabase db push` on this one first.",
+    ))
 }
 
 /// The embedded database stays as it is, with the test orders in it.

@@ -41,7 +41,8 @@ impl Applied {
     }
 
     pub(crate) fn noted_in(self, landing: Landing) -> Landing {
-        let saved = "The rows that this removed or rewrote are kept for 30 days. `shopwright backup` exports them.";
+        let saved =
+            "The rows that this removed or rewrote are kept for 30 days. `shopwright backup` exports them.";
         let caveat = landing.caveat.or(self.saved_rows.then(|| saved.into()));
         Landing { migrations: self.migrations, actions: self.actions, caveat, ..landing }
     }

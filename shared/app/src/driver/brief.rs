@@ -1,6 +1,6 @@
 //! The first step: wait for the project, find its head, and gather what the model starts from.
 
-use shopwright_engine::{Admission, Base, Brief, Entry, prompt};
+use shopwright_engine::{Admission, Base, Brief, Entry, State, prompt};
 use shopwright_protocol::{ChangeSet, Context, Error, Result, Tree};
 use shopwright_services::git::Replay;
 
@@ -54,11 +54,18 @@ async fn gather(app: &App, admission: &Admission, base: Option<Base>) -> Result<
             None => repository::head(app, &Project::load(app, &admission.project).await?).await?,
         };
         let tree = files_at(app, admission, &base).await?;
-        let mut draft = carried_draft(app, admission, &base, &tree).await?;
+        let (mut draft, intentions) = match &admission.continues {
+            Some(earlier) => {
+                let earlier = Journal::of(&app.storage, earlier).state().await?;
+                let intentions = earlier.intentions_left();
+                (carried_draft(app, admission, earlier, &base, &tree).await?, intentions)
+            }
+            None => Default::default(),
+        };
         if admission.mode.writes() {
             release::reconcile(app, &admission.project, &tree, &mut draft).await?;
         }
-        Ok((base, tree, draft))
+        Ok((base, tree, draft, intentions))
     };
     let memory = async {
         let Some(thread) = Thread::of(admission)? else { return Ok(Default::default()) };
@@ -67,10 +74,10 @@ async fn gather(app: &App, admission: &Admission, base: Option<Base>) -> Result<
     let inventory = async {
         Ok(if admission.model().is_some() { catalog::inventory(app, &admission.project).await } else { None })
     };
-    let ((base, tree, draft), (history, seen), mut context, inventory) =
+    let ((base, tree, draft, intentions), (history, seen), mut context, inventory) =
         tokio::try_join!(code, memory, context::gather(app, admission), inventory)?;
 
-    let mut brief = Brief { base, history, seen, draft, ..Brief::default() };
+    let mut brief = Brief { base, history, seen, draft, intentions, ..Brief::default() };
     if admission.model().is_some() {
         brief.tools = shopwright_tools::specs(admission.mode);
         let tree = tree.with(&brief.draft.files);
@@ -92,9 +99,13 @@ pub(super) async fn files_at(app: &App, admission: &Admission, base: &Base) -> R
 }
 
 /// The draft of the run that this one continues, moved to the current head.
-async fn carried_draft(app: &App, admission: &Admission, base: &Base, tree: &Tree) -> Result<ChangeSet> {
-    let Some(earlier) = &admission.continues else { return Ok(ChangeSet::default()) };
-    let earlier = Journal::of(&app.storage, earlier).state().await?;
+async fn carried_draft(
+    app: &App,
+    admission: &Admission,
+    earlier: State,
+    base: &Base,
+    tree: &Tree,
+) -> Result<ChangeSet> {
     if earlier.base == *base || earlier.draft.files.is_empty() {
         return Ok(earlier.draft);
     }

@@ -6,6 +6,7 @@ use shopwright_storage::Write;
 
 use super::Driver;
 use crate::{
+    hosting::history,
     ledger::{Bill, Payer},
     records::{line, thread::Thread},
 };
@@ -28,7 +29,7 @@ impl Driver {
 
     async fn closing_writes(&self, ending: &Ending) -> Result<Vec<Write>> {
         let admission @ Admission { project, run, mode, .. } = &self.state.admission;
-        let mut writes = Vec::new();
+        let mut writes = history::record(project, &ending.receipt);
         if mode.writes() {
             writes.extend(line::leave(self.app.store(), project, run).await?);
         }

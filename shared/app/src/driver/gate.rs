@@ -1,6 +1,6 @@
 //! The steps after the turns: verifying the draft, and shipping it.
 
-use shopwright_engine::{Admission, Entry, State, Task};
+use shopwright_engine::{Entry, State, Task};
 use shopwright_protocol::{ChangeSet, Check, CheckName, Result};
 
 use super::{Driver, Interruption, Stepped, scribe::Yields};
@@ -8,6 +8,7 @@ use crate::{
     database::approval,
     jobs::{Job, Ticket, ship::Ship, verify::Verify},
     records::signals::Signals,
+    versions::{RUN_TRAILER, UNDO_TRAILER},
 };
 
 const SUBJECT_CHARACTERS: usize = 72;
@@ -39,7 +40,7 @@ impl Driver {
         let ship = Ship {
             base: base.clone(),
             changes: draft.clone(),
-            message: commit_message(admission, draft),
+            message: commit_message(&self.state),
             unix_time: (admission.at / 1000) as i64,
             may_replay,
             approval: approval::held_by(&self.app, admission).await?,
@@ -58,11 +59,14 @@ impl Driver {
 }
 
 /// The subject is what the owner asked for. A commit never publishes: a deploy does.
-fn commit_message(admission: &Admission, draft: &ChangeSet) -> String {
-    let request = match (&admission.task, draft.files.keys().collect::<Vec<_>>().as_slice()) {
-        (Task::Message { text, .. } | Task::Unasked { text, .. }, _) => text.clone(),
-        (Task::Tool(_), [only]) => format!("Change {only}"),
-        (Task::Tool(call), _) => format!("Run {}", call.name),
+fn commit_message(state: &State) -> String {
+    let State { admission, draft, undoing, .. } = state;
+    let request = match (&admission.task, undoing.last(), draft.files.keys().collect::<Vec<_>>().as_slice()) {
+        _ if state.is_fixing_a_scan() => "Mend what the scan found".into(),
+        (Task::Message { text, .. } | Task::Unasked { text, .. }, ..) => text.clone(),
+        (Task::Tool(_), Some(undo), _) => undo.subject.clone(),
+        (Task::Tool(_), None, [only]) => format!("Change {only}"),
+        (Task::Tool(call), ..) => format!("Run {}", call.name),
     };
     let words: Vec<&str> = request
         .trim()
@@ -75,5 +79,7 @@ fn commit_message(admission: &Admission, draft: &ChangeSet) -> String {
     if subject.chars().count() > SUBJECT_CHARACTERS {
         subject = subject.chars().take(SUBJECT_CHARACTERS - 1).chain(['…']).collect();
     }
-    format!("{subject}\n\n[skip netlify]\n\nShopwright-Run: {}\n", admission.run)
+    let undone = undoing.iter().flat_map(|undo| &undo.commits);
+    let undone: String = undone.map(|commit| format!("{UNDO_TRAILER}{commit}\n")).collect();
+    format!("{subject}\n\n[skip netlify]\n\n{undone}{RUN_TRAILER}{}\n", admission.run)
 }

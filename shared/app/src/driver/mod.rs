@@ -7,6 +7,7 @@ mod finish;
 mod gate;
 mod model;
 mod scribe;
+mod sequel;
 mod workshop;
 
 use std::{sync::Arc, time::Duration};
@@ -42,6 +43,8 @@ enum Interruption {
     Stop,
     /// The step budget ran out during a wait that another driver can take up.
     OutOfTime,
+    /// The next step is this far off, so the queue does the waiting.
+    NotDue(Duration),
     /// The run cannot succeed.
     Failure(Error),
     /// This driver cannot go on, and leaves the run as it is to the watchdog.
@@ -58,7 +61,7 @@ type Stepped<T = ()> = Result<T, Interruption>;
 
 enum Exit {
     Finished,
-    HandedOn,
+    HandedOn { after: Duration },
 }
 
 /// Carries on a run that has no live driver, and does nothing to one that has.
@@ -97,7 +100,7 @@ pub(crate) fn drive(
     let task = async move {
         let parting = match lease.hold(&app, Box::pin(driver.run())).await {
             Some(Ok(Exit::Finished)) => Signals(&run).clear(&app, &project).await,
-            Some(Ok(Exit::HandedOn)) => Message::HandOn { run }.send(&app, Duration::ZERO).await,
+            Some(Ok(Exit::HandedOn { after })) => Message::HandOn { run }.send(&app, after).await,
             Some(Err(error)) => Err(error),
             None => Err(Error::conflict("lease_lost", "The run's lease was lost.")),
         };
@@ -116,7 +119,7 @@ impl Driver {
         while let Some(step) = next(&self.state, now()) {
             let is_slow = !matches!(step, Step::Record(_) | Step::Finish);
             if is_slow && has_worked && Instant::now() >= self.scribe.deadline {
-                return Ok(Exit::HandedOn);
+                return Ok(Exit::HandedOn { after: Duration::ZERO });
             }
             has_worked |= is_slow;
             let stepped = without_panics(self.perform(step)).await;
@@ -125,7 +128,8 @@ impl Driver {
                 Ok(()) => continue,
                 Err(Interruption::Stop) => Entry::Cancelled,
                 Err(Interruption::Failure(error)) => Entry::Failed(error),
-                Err(Interruption::OutOfTime) => return Ok(Exit::HandedOn),
+                Err(Interruption::OutOfTime) => return Ok(Exit::HandedOn { after: Duration::ZERO }),
+                Err(Interruption::NotDue(after)) => return Ok(Exit::HandedOn { after }),
                 Err(Interruption::Retreat(error)) => return Err(error),
             };
             self.scribe.append(ending).await?;
@@ -141,6 +145,7 @@ impl Driver {
             Step::RunTools { calls, room } => self.run_tools(&calls, room).await?,
             Step::Verify => self.verify().await?,
             Step::Ship { may_replay } => self.ship(may_replay).await?,
+            Step::Follow { errand, after } => self.follow(&errand, after).await?,
             Step::Record(Entry::ShippingBegan) => self.begin_shipping().await?,
             Step::Record(entry) => entry,
             Step::Finish => return self.finish().await.map_err(Interruption::Retreat),

@@ -8,7 +8,7 @@ use shopwright_services::{
     database::{Api, Database, Report},
     fetch::Fetcher,
 };
-use shopwright_tools::{Workbench, Workshop, run_calls};
+use shopwright_tools::{Restoration, Workbench, Workshop, run_calls};
 
 use super::{
     Driver, Stepped,
@@ -24,6 +24,7 @@ use crate::{
     },
     jobs::{Ticket, install::Install},
     records::preferences,
+    versions::restore::Restore,
 };
 
 impl Driver {
@@ -83,6 +84,13 @@ impl Workshop for RunWorkshop<'_> {
     async fn install(&self, files: &FileChanges, packages: Vec<String>, dev: bool) -> Result<FileChanges> {
         let install = Install { base: self.state.base.commit.clone(), files: files.clone(), packages, dev };
         Ticket::new(&self.state.admission, &install)?.result(self.app, drop).await?
+    }
+
+    async fn restore(&self, files: &FileChanges, wanted: Restoration) -> Result<Outcome> {
+        let State { admission, base, .. } = self.state;
+        let restore =
+            Restore { user: admission.user.clone(), base: base.commit.clone(), files: files.clone(), wanted };
+        Ticket::new(admission, &restore)?.result(self.app, drop).await?
     }
 
     async fn database(&self) -> Result<Database> {

@@ -44,7 +44,9 @@ struct Facts {
 impl LaunchItem {
     fn advice(self) -> &'static str {
         match self {
-            Self::Payment => "Give a live key to `shopwright connect stripe`, or allow payment on delivery in /admin/settings.",
+            Self::Payment => {
+                "Give a live key to `shopwright connect stripe`, or allow payment on delivery in /admin/settings."
+            }
             Self::Shipping => "Add a shipping rate or pickup in /admin/shipping.",
             Self::Tax => "Say in /admin/settings whether prices include tax, or that you are exempt.",
             Self::Legal => "Give the seller's legal name, address and email in /admin/settings.",
@@ -59,13 +61,19 @@ impl LaunchItem {
 pub(crate) async fn steps(app: &App, project: &str, head: &Tree) -> Result<Vec<LaunchStep>> {
     use LaunchItem::{Admin, Email, Legal, Payment, Samples, Shipping, Tax};
 
-    let Some(site) = profile(head).filter(|_| head.contains("shopwright.json")) else { return Ok(Vec::new()) };
+    let Some(site) = profile(head).filter(|_| head.contains("shopwright.json")) else {
+        return Ok(Vec::new());
+    };
     let database = ProjectDatabase::of(app, project).await?.sql(head).await?;
-    let Some(facts) = database.query::<Facts>(include_str!("checklist.sql")).await?.pop() else { return Ok(Vec::new()) };
+    let Some(facts) = database.query::<Facts>(include_str!("checklist.sql")).await?.pop() else {
+        return Ok(Vec::new());
+    };
     let secrets = secrets::list(app, project).await?;
     let has_secret = |name: &str| secrets.iter().any(|secret| secret.name == name);
     // What is left empty in the settings falls back on the site's own file.
-    let is_given = |(name, setting): (&str, &String)| !setting.is_empty() || site.business.get(name).is_some_and(|it| !it.is_empty());
+    let is_given = |(name, setting): (&str, &String)| {
+        !setting.is_empty() || site.business.get(name).is_some_and(|it| !it.is_empty())
+    };
 
     let mut steps = match site.site_type {
         SiteType::Shop => vec![
@@ -78,7 +86,12 @@ pub(crate) async fn steps(app: &App, project: &str, head: &Tree) -> Result<Vec<L
         SiteType::Portfolio | SiteType::Blog => Vec::new(),
     };
     steps.extend([
-        (Legal, [("legalName", &facts.legal_name), ("address", &facts.address), ("email", &facts.email)].into_iter().all(is_given)),
+        (
+            Legal,
+            [("legalName", &facts.legal_name), ("address", &facts.address), ("email", &facts.email)]
+                .into_iter()
+                .all(is_given),
+        ),
         (Email, has_secret("SMTP_URL") && has_secret("MAIL_FROM")),
         (Admin, facts.has_admin),
     ]);
@@ -91,10 +104,14 @@ pub(super) async fn ensure_done(edition: &Edition<'_>) -> Result<()> {
         return Ok(());
     }
     let steps = steps(edition.app, &edition.project.id, &edition.tree).await?;
-    let open: String = steps.iter().filter(|step| !step.done).map(|step| format!("- {}\n", step.advice)).collect();
+    let open: String =
+        steps.iter().filter(|step| !step.done).map(|step| format!("- {}\n", step.advice)).collect();
     if open.is_empty() {
         return Ok(());
     }
-    Err(Error::conflict("launch_checklist", format_args!("Nothing was deployed. Before the site opens:\n\n{open}"))
-        .hint("Do those and deploy again, or open without them: `shopwright deploy --anyway`."))
+    Err(Error::conflict(
+        "launch_checklist",
+        format_args!("Nothing was deployed. Before the site opens:\n\n{open}"),
+    )
+    .hint("Do those and deploy again, or open without them: `shopwright deploy --anyway`."))
 }

@@ -54,12 +54,23 @@ pub(super) async fn begin(edition: &Edition<'_>, host: &ProjectHost<'_>) -> Resu
     // An outage that this deploy has ended should not be shown for another hour.
     let has_outage = Hosting::load(app, project).await?.outage.is_some();
     let now = Timestamp::now();
-    commit(app.store(), vec![book(project, if has_outage { now } else { next_turn(app, project, now) }, false)]).await.map(drop)
+    commit(
+        app.store(),
+        vec![book(project, if has_outage { now } else { next_turn(app, project, now) }, false)],
+    )
+    .await
+    .map(drop)
 }
 
 /// Looks once, and gives the writes that note what it saw and book the next look.
-pub(crate) async fn look(app: &App, project: &str, is_second_look: bool, now: Timestamp) -> Result<Vec<Write>> {
-    let (Some(mut hosting), unchanged) = app.store().read_versioned::<Hosting>(&record::key(project)).await? else {
+pub(crate) async fn look(
+    app: &App,
+    project: &str,
+    is_second_look: bool,
+    now: Timestamp,
+) -> Result<Vec<Write>> {
+    let (Some(mut hosting), unchanged) = app.store().read_versioned::<Hosting>(&record::key(project)).await?
+    else {
         return Ok(Vec::new());
     };
     let Some(watch) = hosting.watch.clone() else { return Ok(Vec::new()) };
@@ -69,7 +80,8 @@ pub(crate) async fn look(app: &App, project: &str, is_second_look: bool, now: Ti
         (Some(_), None) if !is_second_look => return Ok(vec![book(project, now + SECOND_LOOK_AFTER, true)]),
         (Some(fault), None) => {
             let message = format!("The site at {} is down: {}.", watch.url, fault.trim_end_matches('.'));
-            hosting.outage = Some(Outage { since: now.as_millisecond().unsigned_abs(), message: message.clone() });
+            hosting.outage =
+                Some(Outage { since: now.as_millisecond().unsigned_abs(), message: message.clone() });
             (AlertKind::Outage, message)
         }
         (None, Some(_)) => (AlertKind::Recovered, format!("The site at {} works again.", watch.url)),
@@ -81,7 +93,13 @@ pub(crate) async fn look(app: &App, project: &str, is_second_look: bool, now: Ti
 impl Watch {
     async fn fault(&self, app: &App) -> Option<String> {
         let settings = &app.settings.hosting;
-        let checkup = Checkup { url: &self.url, commit: None, pages: &self.pages, slowest: settings.pace.slowest_page, threw: &has_error_digest };
+        let checkup = Checkup {
+            url: &self.url,
+            commit: None,
+            pages: &self.pages,
+            slowest: settings.pace.slowest_page,
+            threw: &has_error_digest,
+        };
         match checkup.run(&fetcher(self.is_embedded || Netlify::is_local(&settings.netlify_api))).await {
             Health::BehindLogin => Some("its visitors are asked to sign in at Netlify".into()),
             Health::Probed(probes) => Some(Health::faults(&probes)).filter(|faults| !faults.is_empty()),

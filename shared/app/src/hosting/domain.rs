@@ -32,10 +32,14 @@ pub(crate) struct DomainWatch {
     until: Timestamp,
 }
 
-pub(super) async fn attach(JobSite { app, project, run, .. }: &JobSite<'_>, name: &str) -> Result<CustomDomain> {
+pub(super) async fn attach(
+    JobSite { app, project, run, .. }: &JobSite<'_>,
+    name: &str,
+) -> Result<CustomDomain> {
     let domain = Domain::parse(name)?;
     let netlify = Hosting::load(app, &project.id).await?.netlify(app, &project.id).await?;
-    let netlify = netlify.ok_or_else(|| needs_netlify("A custom domain needs Netlify, which is not connected."))?;
+    let netlify =
+        netlify.ok_or_else(|| needs_netlify("A custom domain needs Netlify, which is not connected."))?;
     let records = netlify.attach(&domain).await?;
     let (name, message) = (domain.as_str().to_owned(), instructions(&domain, &records));
     let attached = CustomDomain { name, status: DomainStatus::WaitingForDns, records, message };
@@ -43,13 +47,22 @@ pub(super) async fn attach(JobSite { app, project, run, .. }: &JobSite<'_>, name
 
     let admission = Journal::of(&app.storage, run).admission().await?;
     let since = Timestamp::from_millisecond(admission.at.cast_signed()).unwrap_or_default();
-    let watch = DomainWatch { project: admission.project, user: admission.user, run: admission.run, domain, until: since + GIVE_UP_AFTER };
+    let watch = DomainWatch {
+        project: admission.project,
+        user: admission.user,
+        run: admission.run,
+        domain,
+        until: since + GIVE_UP_AFTER,
+    };
     commit(app.store(), vec![Appointment { at: since, business: Business::Domain(watch) }.book()]).await?;
     Ok(attached)
 }
 
 fn instructions(domain: &Domain, records: &[DnsRecord]) -> String {
-    let rows: String = records.iter().map(|DnsRecord { kind, name, value }| format!("| {kind} | `{name}` | `{value}` |\n")).collect();
+    let rows: String = records
+        .iter()
+        .map(|DnsRecord { kind, name, value }| format!("| {kind} | `{name}` | `{value}` |\n"))
+        .collect();
     format!(
         "{domain} is attached. In the DNS settings of {}, add what follows, in place of any A, AAAA or CNAME record \
          of the same name:\n\n| Type | Name | Value |\n|---|---|---|\n{rows}\n\
@@ -68,7 +81,9 @@ impl DomainWatch {
     pub(crate) async fn look(&self, app: &Arc<App>, now: Timestamp) -> Result<Option<Timestamp>> {
         let hosting = Hosting::load(app, &self.project).await?;
         let is_ours = |attached: &CustomDomain| attached.name == self.domain.as_str();
-        let (Some(netlify), true) = (hosting.netlify(app, &self.project).await?, hosting.domain.as_ref().is_some_and(is_ours)) else {
+        let (Some(netlify), true) =
+            (hosting.netlify(app, &self.project).await?, hosting.domain.as_ref().is_some_and(is_ours))
+        else {
             return Ok(None);
         };
         let domain = &self.domain;
@@ -77,12 +92,16 @@ impl DomainWatch {
                 self.update_canonical_urls(app, &hosting).await?;
                 (DomainStatus::Active, format!("{domain} points at the site, and has its certificate."))
             }
-            _ if now > self.until => {
-                (DomainStatus::Failed, format!("{domain} has no certificate after three days. Check its records, and attach it again."))
-            }
-            Ok(DomainProgress::WaitingForDns(said)) => {
-                (DomainStatus::WaitingForDns, format!("The DNS of {domain} does not point at the site yet. {said}"))
-            }
+            _ if now > self.until => (
+                DomainStatus::Failed,
+                format!(
+                    "{domain} has no certificate after three days. Check its records, and attach it again."
+                ),
+            ),
+            Ok(DomainProgress::WaitingForDns(said)) => (
+                DomainStatus::WaitingForDns,
+                format!("The DNS of {domain} does not point at the site yet. {said}"),
+            ),
             Ok(DomainProgress::WaitingForCertificate) => {
                 (DomainStatus::WaitingForCertificate, format!("The certificate of {domain} is on its way."))
             }
@@ -105,7 +124,8 @@ impl DomainWatch {
             return Ok(());
         }
         let project = Project::load(app, &self.project).await?;
-        let call = admit::direct_call(app, &self.user, &project, "deploy_site", json!({"again": true}).to_string())?;
+        let call =
+            admit::direct_call(app, &self.user, &project, "deploy_site", json!({"again": true}).to_string())?;
         let run = derived_id(&[&self.run, "canonical"]);
         admit::start(app, Admission { run, ..call }, Vec::new()).await.map(drop)
     }

@@ -40,9 +40,26 @@ pub(super) struct Edition<'a> {
 
 impl<'a> Edition<'a> {
     /// A draft on this machine, with `files` on top of the commit.
-    pub(super) async fn load(app: &'a App, project: &'a Project, commit: &'a str, files: &FileChanges) -> Result<Self> {
+    pub(super) async fn load(
+        app: &'a App,
+        project: &'a Project,
+        commit: &'a str,
+        files: &FileChanges,
+    ) -> Result<Self> {
         let tree = Repository::open(app, project).await?.tree(Some(commit)).await?.with(files);
         Ok(Self { app, project, commit, tree, is_draft: true, is_embedded: true, run: "", progress: &drop })
+    }
+
+    /// What is built. A draft also gets the script that lets the studio aim a message at a section.
+    pub(super) fn source(&self) -> Tree {
+        let mut tree = self.tree.clone();
+        let has_source_folder =
+            ["src/app/", "src/pages/"].iter().any(|routes| tree.under(routes).next().is_some());
+        let hook = if has_source_folder { "src/instrumentation-client." } else { "instrumentation-client." };
+        if self.is_draft && tree.under(hook).next().is_none() {
+            tree.write(format!("{hook}js"), shopwright_studio::PREVIEW_SCRIPT);
+        }
+        tree
     }
 
     pub(super) fn purpose(&self) -> Purpose {
@@ -69,7 +86,8 @@ impl<'a> Edition<'a> {
 
     /// Whether the site can run here. Project code gets no network beside a key to real data.
     pub(super) async fn can_be_embedded(&self) -> Result<bool> {
-        Ok(self.app.local.is_some() && !self.database().await?.is_some_and(|database| database.is_connected()))
+        Ok(self.app.local.is_some()
+            && !self.database().await?.is_some_and(|database| database.is_connected()))
     }
 
     /// What any host is given. The owner's secrets are not among them: they never enter the sandbox.
@@ -128,17 +146,24 @@ impl Subject for Edition<'_> {
         if self.is_draft || self.is_known_green().await? {
             return Ok(());
         }
-        let checks = run_gate(&*self.app.builder, &self.project.id, &self.tree, &self.tree, &[], self.progress).await?;
+        let checks =
+            run_gate(&*self.app.builder, &self.project.id, &self.tree, &self.tree, &[], self.progress)
+                .await?;
         if checks.iter().any(Check::failed) {
             let errors = Check::errors_of(&checks).join("\n").replace("```", "'''");
-            let message = format!("This commit does not pass its checks.\n\n```\n{}\n```", text::tail(&errors, 3000));
-            return Err(Error::invalid("not_green", message).hint("Ask for that to be mended, then deploy again."));
+            let message =
+                format!("This commit does not pass its checks.\n\n```\n{}\n```", text::tail(&errors, 3000));
+            return Err(
+                Error::invalid("not_green", message).hint("Ask for that to be mended, then deploy again.")
+            );
         }
-        commit(self.app.store(), vec![Write::put(self.verdict_key(), &true).expires_in(VERDICT_LASTS)]).await.map(drop)
+        commit(self.app.store(), vec![Write::put(self.verdict_key(), &true).expires_in(VERDICT_LASTS)])
+            .await
+            .map(drop)
     }
 
     async fn tree(&self) -> Result<Tree> {
-        Ok(self.tree.clone())
+        Ok(self.source())
     }
 
     async fn variables(&self, site: &Site) -> Result<Vec<Variable>> {

@@ -44,8 +44,12 @@ impl Job for Errand {
             checklist::ensure_done(&edition).await?;
         }
         match roll(self, &edition, &host).await? {
-            Followed::Deployed(draft) if is_scan => scan::of_a_draft(&edition, &host.fetcher, draft).await.map(Followed::Scanned),
-            Followed::Deployed(deployment) => conclude(&edition, &host, deployment).await.map(Followed::Deployed),
+            Followed::Deployed(draft) if is_scan => {
+                scan::of_a_draft(&edition, &host.fetcher, draft).await.map(Followed::Scanned)
+            }
+            Followed::Deployed(deployment) => {
+                conclude(&edition, &host, deployment).await.map(Followed::Deployed)
+            }
             rolling => Ok(rolling),
         }
     }
@@ -68,10 +72,15 @@ async fn roll(errand: &Errand, edition: &Edition<'_>, host: &ProjectHost<'_>) ->
     })
 }
 
-async fn conclude(edition: &Edition<'_>, host: &ProjectHost<'_>, mut deployment: Deployment) -> Result<Deployment> {
+async fn conclude(
+    edition: &Edition<'_>,
+    host: &ProjectHost<'_>,
+    mut deployment: Deployment,
+) -> Result<Deployment> {
     let (app, project) = (edition.app, &edition.project.id);
     app.sites.retire_previous(project, edition.purpose());
-    let Some(url) = deployment.url.as_deref().filter(|_| deployment.status != DeployStatus::RolledBack) else {
+    let Some(url) = deployment.url.as_deref().filter(|_| deployment.status != DeployStatus::RolledBack)
+    else {
         return Ok(deployment);
     };
     Hosting::note_served(app, project, edition.purpose(), edition.commit, url).await?;

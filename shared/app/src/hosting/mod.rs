@@ -29,7 +29,8 @@ impl<'a> ProjectHost<'a> {
     async fn of(edition: &Edition<'a>) -> Result<Self> {
         let (app, project) = (edition.app, &edition.project.id);
         let stays_here = edition.is_draft && app.local.is_some() && edition.lacks_a_supabase().await?;
-        if !stays_here && let Some(netlify) = Hosting::load(app, project).await?.netlify(app, project).await? {
+        if !stays_here && let Some(netlify) = Hosting::load(app, project).await?.netlify(app, project).await?
+        {
             let fetcher = fetcher(Netlify::is_local(&app.settings.hosting.netlify_api));
             return Ok(Self { host: Box::new(netlify), is_embedded: false, fetcher });
         }
@@ -46,5 +47,6 @@ fn fetcher(is_local: bool) -> Fetcher {
 }
 
 fn needs_netlify(why: &str) -> Error {
-    Error::conflict("netlify_disconnected", why).hint("The project's owner connects it with `shopwright connect netlify`.")
+    Error::conflict("netlify_disconnected", why)
+        .hint("The project's owner connects it with `shopwright connect netlify`.")
 }

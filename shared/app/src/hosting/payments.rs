@@ -36,7 +36,8 @@ pub(crate) fn mode(secrets: &[Secret]) -> Option<StripeMode> {
 pub(super) async fn register_webhook(app: &App, project: &str, site_url: &str, run: &str) -> Result<()> {
     let Some(key) = secrets::open(app, project, KEY).await? else { return Ok(()) };
     let stripe = Stripe::new(&app.settings.hosting.stripe_api, key)?;
-    let (url, endpoint) = (format!("{site_url}{WEBHOOK_PATH}"), Key::new(partition(project), "stripe_webhook"));
+    let (url, endpoint) =
+        (format!("{site_url}{WEBHOOK_PATH}"), Key::new(partition(project), "stripe_webhook"));
     if let Some(id) = app.store().read::<String>(&endpoint).await?
         && secrets::open(app, project, WEBHOOK_SECRET).await?.is_some()
         && stripe.renew_webhook(&id, &url).await?

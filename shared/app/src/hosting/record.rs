@@ -8,7 +8,10 @@ use shopwright_services::netlify::{Netlify, NetlifySite, SiteLink};
 use shopwright_storage::{Key, Sealed};
 use utoipa::ToSchema;
 
-use super::{checkup::{Outage, Watch}, embedded::Purpose};
+use super::{
+    checkup::{Outage, Watch},
+    embedded::Purpose,
+};
 use crate::{
     App,
     app::now,
@@ -68,7 +71,10 @@ impl Hosting {
     pub(super) async fn netlify(&self, app: &App, project: &str) -> Result<Option<NetlifySite>> {
         let Some((link, sealed)) = &self.netlify else { return Ok(None) };
         let token = app.storage.vault.open(&token_context(project), sealed).await?;
-        Ok(Some(NetlifySite { api: Netlify::new(&app.settings.hosting.netlify_api, token)?, link: link.clone() }))
+        Ok(Some(NetlifySite {
+            api: Netlify::new(&app.settings.hosting.netlify_api, token)?,
+            link: link.clone(),
+        }))
     }
 
     /// Links the site called `site`, or else makes one. Connecting again with a new token keeps the site.
@@ -83,8 +89,11 @@ impl Hosting {
         let known = Self::load(app, &project.id).await?.netlify.map(|(link, _)| link);
         let link = match (site, &known) {
             (Some(name), _) => api.find_site(name).await?.ok_or_else(|| {
-                Error::not_found("no_such_site", format_args!("This token reaches no Netlify site named {name:?}."))
-                    .hint("Give the part before .netlify.app, or name none to have one made.")
+                Error::not_found(
+                    "no_such_site",
+                    format_args!("This token reaches no Netlify site named {name:?}."),
+                )
+                .hint("Give the part before .netlify.app, or name none to have one made.")
             })?,
             (None, Some(link)) if api.reaches(link).await? => link.clone(),
             (None, _) => api.create_site(&site_name(project), team).await?,
@@ -111,7 +120,13 @@ impl Hosting {
         }
     }
 
-    pub(super) async fn note_served(app: &App, project: &str, purpose: Purpose, commit: &str, url: &str) -> Result<()> {
+    pub(super) async fn note_served(
+        app: &App,
+        project: &str,
+        purpose: Purpose,
+        commit: &str,
+        url: &str,
+    ) -> Result<()> {
         let served = Served { commit: commit.into(), url: url.into(), at: now() };
         Self::change(app, project, |hosting| *hosting.served(purpose) = Some(served.clone())).await
     }

@@ -60,28 +60,46 @@ pub(crate) async fn list(app: &App, project: &str) -> Result<Vec<Secret>> {
     Ok(stored(app, project).await?.into_iter().filter_map(|it| it.value.and(Some(it.secret))).collect())
 }
 
-pub(crate) async fn set(app: &App, project: &str, name: &str, value: &SecretString, previews: bool) -> Result<()> {
+pub(crate) async fn set(
+    app: &App,
+    project: &str,
+    name: &str,
+    value: &SecretString,
+    previews: bool,
+) -> Result<()> {
     if name == payments::KEY {
         return payments::connect(app, project, value).await;
     }
     check_name(name)?;
     check_value(name, value.expose_secret(), previews)?;
     if list(app, project).await?.iter().filter(|other| other.name != name).count() >= MAX_SECRETS {
-        return Err(Error::conflict("too_many_secrets", format_args!("A project can have {MAX_SECRETS} secrets."))
-            .hint("Delete one that the site no longer reads."));
+        return Err(Error::conflict(
+            "too_many_secrets",
+            format_args!("A project can have {MAX_SECRETS} secrets."),
+        )
+        .hint("Delete one that the site no longer reads."));
     }
     commit(app.store(), vec![seal(app, project, name, value, previews).await?]).await.map(drop)
 }
 
 pub(crate) async fn delete(app: &App, project: &str, name: &str) -> Result<()> {
     let Some(secret) = list(app, project).await?.into_iter().find(|secret| secret.name == name) else {
-        return Err(Error::not_found("no_such_secret", format_args!("The project has no secret {:?}.", text::head(name, MAX_NAME_BYTES)))
-            .hint("List them with `shopwright secrets`."));
+        return Err(Error::not_found(
+            "no_such_secret",
+            format_args!("The project has no secret {:?}.", text::head(name, MAX_NAME_BYTES)),
+        )
+        .hint("List them with `shopwright secrets`."));
     };
     app.store().put(key(project, name), &Stored { secret, value: None }).await
 }
 
-pub(super) async fn seal(app: &App, project: &str, name: &str, value: &SecretString, previews: bool) -> Result<Write> {
+pub(super) async fn seal(
+    app: &App,
+    project: &str,
+    name: &str,
+    value: &SecretString,
+    previews: bool,
+) -> Result<Write> {
     let value = Some(app.storage.vault.seal(&context(project, name), value).await?);
     Ok(Write::put(key(project, name), &Stored { secret: Secret { name: name.into(), previews }, value }))
 }
@@ -121,15 +139,22 @@ fn check_name(name: &str) -> Result<()> {
 
 fn check_value(name: &str, value: &str, previews: bool) -> Result<()> {
     if !(1..=MAX_VALUE_BYTES).contains(&value.len()) || value.contains('\0') {
-        return Err(Error::invalid("bad_secret", format_args!("A secret is text of 1 to {MAX_VALUE_BYTES} bytes."))
-            .hint("Give just the value. To remove a secret, delete it."));
+        return Err(Error::invalid(
+            "bad_secret",
+            format_args!("A secret is text of 1 to {MAX_VALUE_BYTES} bytes."),
+        )
+        .hint("Give just the value. To remove a secret, delete it."));
     }
     if name.starts_with(PUBLIC) && !shopwright_checks::secrets::find(value).is_empty() {
-        return Err(Error::invalid("bad_secret", format_args!("That is a secret key, and every visitor can read {name}."))
-            .hint(format_args!("Choose a name that does not start with {PUBLIC}.")));
+        return Err(Error::invalid(
+            "bad_secret",
+            format_args!("That is a secret key, and every visitor can read {name}."),
+        )
+        .hint(format_args!("Choose a name that does not start with {PUBLIC}.")));
     }
     if previews && StripeMode::of(value.trim()) == Some(StripeMode::Live) {
-        return Err(Error::invalid("bad_secret", "A preview never gets a live key.").hint("Set it for the live site only."));
+        return Err(Error::invalid("bad_secret", "A preview never gets a live key.")
+            .hint("Set it for the live site only."));
     }
     Ok(())
 }

@@ -52,31 +52,46 @@ impl FromRequestParts<Arc<App>> for OwnAutomation {
 
 /// Lists the project's automations.
 #[utoipa::path(get, path = "/v1/projects/{project}/automations", params(("project" = String, Path)), responses((status = OK, body = Vec<Automation>)))]
-async fn list_automations(State(app): AppState, InProject { project, .. }: InProject) -> Response<Json<Vec<Automation>>> {
+async fn list_automations(
+    State(app): AppState,
+    InProject { project, .. }: InProject,
+) -> Response<Json<Vec<Automation>>> {
     Ok(Json(Automation::all(&app, &project.id).await?))
 }
 
 /// Deletes one, and gives those that are left.
 #[utoipa::path(delete, path = "/v1/projects/{project}/automations/{id}", params(("project" = String, Path), ("id" = String, Path)), responses((status = OK, body = Vec<Automation>)))]
-async fn delete_automation(State(app): AppState, OwnAutomation { project, automation }: OwnAutomation) -> Response<Json<Vec<Automation>>> {
+async fn delete_automation(
+    State(app): AppState,
+    OwnAutomation { project, automation }: OwnAutomation,
+) -> Response<Json<Vec<Automation>>> {
     automation.delete(&app, &project).await?;
     Ok(Json(Automation::all(&app, &project).await?))
 }
 
 /// Pauses one. A run that it has started goes on.
 #[utoipa::path(post, path = "/v1/projects/{project}/automations/{id}/pause", params(("project" = String, Path), ("id" = String, Path)), responses((status = OK, body = Automation)))]
-async fn pause_automation(State(app): AppState, OwnAutomation { project, automation }: OwnAutomation) -> Response<Json<Automation>> {
+async fn pause_automation(
+    State(app): AppState,
+    OwnAutomation { project, automation }: OwnAutomation,
+) -> Response<Json<Automation>> {
     Ok(Json(Automation::set_paused(&app, &project, &automation.id, true).await?))
 }
 
 /// Resumes one from its next due time.
 #[utoipa::path(post, path = "/v1/projects/{project}/automations/{id}/resume", params(("project" = String, Path), ("id" = String, Path)), responses((status = OK, body = Automation)))]
-async fn resume_automation(State(app): AppState, OwnAutomation { project, automation }: OwnAutomation) -> Response<Json<Automation>> {
+async fn resume_automation(
+    State(app): AppState,
+    OwnAutomation { project, automation }: OwnAutomation,
+) -> Response<Json<Automation>> {
     Ok(Json(Automation::set_paused(&app, &project, &automation.id, false).await?))
 }
 
 /// Lists its latest firings, newest first.
 #[utoipa::path(get, path = "/v1/projects/{project}/automations/{id}/history", params(("project" = String, Path), ("id" = String, Path)), responses((status = OK, body = Vec<Firing>)))]
-async fn list_firings(State(app): AppState, OwnAutomation { project, automation }: OwnAutomation) -> Response<Json<Vec<Firing>>> {
+async fn list_firings(
+    State(app): AppState,
+    OwnAutomation { project, automation }: OwnAutomation,
+) -> Response<Json<Vec<Firing>>> {
     Ok(Json(automation.history(&app, &project, FIRINGS_LISTED).await?))
 }

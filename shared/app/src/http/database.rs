@@ -22,7 +22,8 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(get_database, connect_database))
         .routes(routes!(get_backup, restore_backup))
-        .routes(routes!(restore_image)).routes(routes!(get_saved_rows))
+        .routes(routes!(restore_image))
+        .routes(routes!(get_saved_rows))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod automations;
 mod caller;
 mod cards;
 mod catalog;
@@ -9,18 +10,30 @@ mod chat;
 mod database;
 mod error;
 mod extract;
+mod files;
+mod mcp;
 mod projects;
 mod runs;
+mod secrets;
 mod sharing;
+mod site;
 mod statements;
 mod stream;
+mod studio;
 mod threads;
 mod tools;
 mod uploads;
+mod versions;
 
 use std::sync::Arc;
 
-use axum::{Router, extract::DefaultBodyLimit, http::StatusCode, routing::get};
+use axum::{
+    Router,
+    extract::DefaultBodyLimit,
+    http::StatusCode,
+    middleware::from_fn_with_state,
+    routing::{any, get},
+};
 use serde_json::{Value, json};
 use shopwright_protocol::Error;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -54,17 +67,26 @@ fn api() -> Routes {
         .merge(threads::routes())
         .merge(uploads::routes())
         .merge(statements::routes())
+        .merge(files::routes())
+        .merge(versions::routes())
+        .merge(site::routes())
+        .merge(secrets::routes())
+        .merge(automations::routes())
+        .merge(studio::routes())
 }
 
 pub fn router(app: Arc<App>) -> Router {
     let (router, description) = api().split_for_parts();
     router
         .route("/openapi.json", get(async move || Json(description)))
+        .route("/mcp", any(mcp::serve))
+        .merge(studio::files())
         .fallback(async || Failure::from(no_such_route()))
         .method_not_allowed_fallback(async || {
             (StatusCode::METHOD_NOT_ALLOWED, Json(Problem { error: no_such_route() }))
         })
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(from_fn_with_state(app.clone(), studio::refuse_other_pages))
         .with_state(app)
 }
 

@@ -20,14 +20,9 @@ use super::{
 };
 use crate::{
     App,
-    records::{
-        journal::{Journal, no_such_run},
-        project::Project,
-        signals::Signals,
-    },
+    records::{journal::Journal, signals::Signals},
 };
 
-const MAX_ID_BYTES: usize = 64;
 /// Long enough for a page to reload.
 const TIME_TO_RETURN: Duration = Duration::from_secs(10);
 
@@ -39,7 +34,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(leave_run, return_to_run))
 }
 
-/// The run that the route's `{run}` names, if the caller began it and can still reach its project.
+/// The run that the route's `{run}` names, if the caller may reach it.
 pub(super) struct OwnRun {
     pub(super) run: String,
     pub(super) journal: Journal,
@@ -51,16 +46,7 @@ impl FromRequestParts<Arc<App>> for OwnRun {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Response<Self> {
         let Caller { user } = Caller::from_request_parts(parts, app).await?;
         let Path(run) = Path::<String>::from_request_parts(parts, app).await?;
-        if run.len() > MAX_ID_BYTES || !run.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return Err(no_such_run().into());
-        }
-        let journal = Journal::of(&app.storage, &run);
-        let admission = journal.admission().await?;
-        if admission.user != user {
-            return Err(no_such_run().into());
-        }
-        Project::for_user(app, &user, &admission.project).await?;
-        Ok(Self { run, journal })
+        Ok(Self { journal: Journal::for_user(app, &user, &run).await?, run })
     }
 }
 

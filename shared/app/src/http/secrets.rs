@@ -20,7 +20,10 @@ pub(super) fn routes() -> Routes {
 
 /// Lists the names of the site's variables.
 #[utoipa::path(get, path = "/v1/projects/{project}/secrets", params(("project" = String, Path)), responses((status = OK, body = Vec<Secret>)))]
-async fn list_secrets(State(app): AppState, InProject { project, .. }: InProject) -> Response<Json<Vec<Secret>>> {
+async fn list_secrets(
+    State(app): AppState,
+    InProject { project, .. }: InProject,
+) -> Response<Json<Vec<Secret>>> {
     Ok(Json(secrets::list(&app, &project.id).await?))
 }
 

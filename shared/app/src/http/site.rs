@@ -3,7 +3,7 @@
 use axum::extract::State;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
-use shopwright_protocol::CustomDomain;
+use shopwright_protocol::{CustomDomain, Error};
 use shopwright_services::stripe::StripeMode;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -12,7 +12,7 @@ use super::{AppState, Response, Routes, access::OwnedProject, caller::InProject,
 use crate::{
     App,
     alerts::{self, Alert},
-    database,
+    database::ProjectDatabase,
     hosting::{
         checklist::{self, LaunchStep},
         checkup::Outage,
@@ -31,6 +31,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(list_deploys))
         .routes(routes!(get_checklist))
         .routes(routes!(list_alerts))
+        .routes(routes!(create_admin_link))
         .routes(routes!(connect_netlify))
         .routes(routes!(connect_stripe, disconnect_stripe))
         .routes(routes!(connect_webhook, disconnect_webhook))
@@ -76,7 +77,10 @@ async fn view(app: &App, project: &Project) -> Response<Json<SiteView>> {
     let netlify_url = hosting.netlify_url().map(String::from);
     let Hosting { live, preview, domain, outage, .. } = hosting;
     Ok(Json(SiteView {
-        host: netlify_url.as_ref().map(|_| HostKind::Netlify).or(app.local.as_ref().map(|_| HostKind::Embedded)),
+        host: netlify_url
+            .as_ref()
+            .map(|_| HostKind::Netlify)
+            .or(app.local.as_ref().map(|_| HostKind::Embedded)),
         unpublished: head.as_ref().is_some_and(|head| live.as_ref().is_none_or(|live| live.commit != *head)),
         stripe: payments::mode(&secrets),
         netlify_url,
@@ -98,20 +102,51 @@ async fn get_site(State(app): AppState, InProject { project, .. }: InProject) ->
 
 /// Lists the latest deploys and previews, newest first.
 #[utoipa::path(get, path = "/v1/projects/{project}/deploys", params(("project" = String, Path)), responses((status = OK, body = Vec<PastDeploy>)))]
-async fn list_deploys(State(app): AppState, InProject { project, .. }: InProject) -> Response<Json<Vec<PastDeploy>>> {
+async fn list_deploys(
+    State(app): AppState,
+    InProject { project, .. }: InProject,
+) -> Response<Json<Vec<PastDeploy>>> {
     Ok(Json(history::deploys(&app, &project.id).await?))
 }
 
 /// Gives the launch checklist, which is empty for a project that is not on Shopwright's scaffold.
 #[utoipa::path(get, path = "/v1/projects/{project}/checklist", params(("project" = String, Path)), responses((status = OK, body = Vec<LaunchStep>)))]
-async fn get_checklist(State(app): AppState, InProject { project, .. }: InProject) -> Response<Json<Vec<LaunchStep>>> {
-    Ok(Json(checklist::steps(&app, &project.id, &database::head_files(&app, &project).await?).await?))
+async fn get_checklist(
+    State(app): AppState,
+    InProject { project, .. }: InProject,
+) -> Response<Json<Vec<LaunchStep>>> {
+    Ok(Json(checklist::steps(&app, &project.id, &repository::head_files(&app, &project).await?).await?))
 }
 
 /// Lists outages, recoveries and paused automations, newest first.
 #[utoipa::path(get, path = "/v1/projects/{project}/alerts", params(("project" = String, Path)), responses((status = OK, body = Vec<Alert>)))]
-async fn list_alerts(State(app): AppState, InProject { project, .. }: InProject) -> Response<Json<Vec<Alert>>> {
+async fn list_alerts(
+    State(app): AppState,
+    InProject { project, .. }: InProject,
+) -> Response<Json<Vec<Alert>>> {
     Ok(Json(alerts::latest(&app, &project.id).await?))
+}
+
+#[derive(Serialize, ToSchema)]
+struct AdminLink {
+    url: String,
+}
+
+/// Gives a link into the shop's back office that makes one admin, or resets an admin's password. It is good once, for an hour.
+#[utoipa::path(post, path = "/v1/projects/{project}/admin-link", params(("project" = String, Path)), responses((status = OK, body = AdminLink)))]
+async fn create_admin_link(
+    State(app): AppState,
+    OwnedProject { project }: OwnedProject,
+) -> Response<Json<AdminLink>> {
+    let (hosting, head) =
+        tokio::try_join!(Hosting::load(&app, &project.id), repository::head_files(&app, &project))?;
+    let site =
+        hosting.live.or(hosting.preview).filter(|_| head.contains("shopwright.json")).ok_or_else(|| {
+            Error::conflict("no_back_office", "The project has no site with a back office running.")
+                .hint("Make a shop, and run `shopwright preview` or `shopwright deploy`.")
+        })?;
+    let path = ProjectDatabase::of(&app, &project.id).await?.sql(&head).await?.admin_link().await?;
+    Ok(Json(AdminLink { url: format!("{}{path}", site.url.trim_end_matches('/')) }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -156,7 +191,10 @@ async fn connect_stripe(
 
 /// Forgets the Stripe key. The site takes no cards after its next deploy.
 #[utoipa::path(delete, path = "/v1/projects/{project}/stripe", params(("project" = String, Path)), responses((status = OK, body = SiteView)))]
-async fn disconnect_stripe(State(app): AppState, OwnedProject { project }: OwnedProject) -> Response<Json<SiteView>> {
+async fn disconnect_stripe(
+    State(app): AppState,
+    OwnedProject { project }: OwnedProject,
+) -> Response<Json<SiteView>> {
     secrets::delete(&app, &project.id, payments::KEY).await?;
     view(&app, &project).await
 }
@@ -180,7 +218,10 @@ async fn connect_webhook(
 
 /// Stops posting alerts.
 #[utoipa::path(delete, path = "/v1/projects/{project}/webhook", params(("project" = String, Path)), responses((status = OK, body = SiteView)))]
-async fn disconnect_webhook(State(app): AppState, OwnedProject { project }: OwnedProject) -> Response<Json<SiteView>> {
+async fn disconnect_webhook(
+    State(app): AppState,
+    OwnedProject { project }: OwnedProject,
+) -> Response<Json<SiteView>> {
     alerts::set_webhook(&app, &project, None).await?;
     view(&app, &project).await
 }

@@ -48,7 +48,11 @@ async fn file(uri: Uri) -> Response<Reply> {
 }
 
 /// Any page that the owner visits can send requests to their machine. It has no key, and gets no further than this.
-pub(super) async fn refuse_other_pages(State(app): AppState, request: Request, next: Next) -> Response<Reply> {
+pub(super) async fn refuse_other_pages(
+    State(app): AppState,
+    request: Request,
+    next: Next,
+) -> Response<Reply> {
     if app.local.is_some() && is_from_another_page(request.headers()) {
         let refusal = Error::forbidden("foreign_origin", "A page on another origin cannot use this server.");
         return Err(refusal.hint("Call it from a program, or through your own page's server.").into());

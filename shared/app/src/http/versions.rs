@@ -12,7 +12,7 @@ use super::{
     extract::{Json, Path, Query},
 };
 use crate::{
-    jobs,
+    jobs::Ticket,
     versions::{ListVersions, Version},
 };
 
@@ -35,7 +35,7 @@ async fn list_versions(
     Query(Latest { limit }): Query<Latest>,
 ) -> Response<Json<Vec<Version>>> {
     let job = ListVersions { user, limit: limit.unwrap_or(50).into(), only: None };
-    Ok(Json(jobs::outside_a_run(&app, &project.id, &job).await?))
+    Ok(Json(Ticket::alone(&app, &project.id, &job).await?))
 }
 
 /// Gives one version with its diff, by the start of its commit's id or by its run.
@@ -46,5 +46,5 @@ async fn get_version(
     Path(names): Path<(String, String)>,
 ) -> Response<Json<Version>> {
     let job = ListVersions { user, limit: 1, only: Some(names.1) };
-    Ok(Json(jobs::outside_a_run(&app, &project.id, &job).await?.pop().context("no version was given")?))
+    Ok(Json(Ticket::alone(&app, &project.id, &job).await?.pop().context("no version was given")?))
 }

@@ -12,6 +12,7 @@ pub(crate) mod verify;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
+use shopwright_engine::Errand;
 use shopwright_protocol::{Check, Context, Error, Result};
 use shopwright_storage::Key;
 
@@ -23,6 +24,7 @@ use crate::{
         signals::Signals,
         stowed::{Stowed, to_json},
     },
+    versions::{ListVersions, restore::Restore},
 };
 
 /// A job may be started again after a crash or a passing fault, so it must look before it acts.
@@ -51,6 +53,9 @@ async fn dispatch(request: &Request, site: &JobSite<'_>) -> Result<Box<RawValue>
         install::Install::KIND => run::<install::Install>(&request.input, site).await,
         verify::Verify::KIND => run::<verify::Verify>(&request.input, site).await,
         ship::Ship::KIND => run::<ship::Ship>(&request.input, site).await,
+        Errand::KIND => run::<Errand>(&request.input, site).await,
+        ListVersions::KIND => run::<ListVersions>(&request.input, site).await,
+        Restore::KIND => run::<Restore>(&request.input, site).await,
         kind => None.context(format_args!("no job is of the kind {kind}")),
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     repository::{Repository, base_at},
 };
 
+const MAX_PUSHES: u32 = 5;
 const DATABASE_AHEAD: &str = "The database has this change already, so it is ahead of the code. The next \
                               change puts its migrations back in the repository.";
 
@@ -64,7 +65,7 @@ impl Shipping<'_> {
             });
         }
         let commit = self.commit_on(base.commit.as_deref()).await?;
-        loop {
+        for _ in 0..MAX_PUSHES {
             let head = base_at(mirror.fetch().await?);
             if head != *base {
                 let applied = self.database().applied_so_far().await?;
@@ -96,6 +97,8 @@ impl Shipping<'_> {
                 Pushed::Refused(reason) => return self.set_aside(base, &refused(&reason), applied).await,
             }
         }
+        let why = "The repository shows one head, and turns a push down as if it had another";
+        self.set_aside(base, why, self.database().applied_so_far().await?).await
     }
 
     fn database(&self) -> Change<'_> {
@@ -125,6 +128,9 @@ impl Shipping<'_> {
         let after = self.before.with(&self.job.changes.files);
         if let Err(error) = self.repository.advance(self.job.base.commit.as_deref(), &commit, after).await {
             tracing::warn!(%error, "cannot save the new snapshot; the next run will sync");
+        }
+        if let Err(error) = self.site.app.refresh_preview(&self.site.project.id, &commit).await {
+            tracing::warn!(%error, "cannot move the preview to the new commit");
         }
         Shipment::Landed(applied.noted_in(self.landing(commit, self.job.base.branch.clone())))
     }

@@ -5,9 +5,14 @@ use shopwright_engine::{Admission, Entry, State};
 use shopwright_protocol::{Error, Receipt, Result};
 use shopwright_storage::{Expect, Key, Range, Storage, Watch, Write};
 
-use super::stowed::{Stowed, to_json};
+use super::{
+    project::Project,
+    stowed::{Stowed, to_json},
+};
+use crate::App;
 
 const PARALLEL_READS: usize = 16;
+const MAX_ID_BYTES: usize = 64;
 
 #[derive(Clone)]
 pub(crate) struct Journal {
@@ -18,6 +23,20 @@ pub(crate) struct Journal {
 impl Journal {
     pub(crate) fn of(storage: &Storage, run: &str) -> Self {
         Self { storage: storage.clone(), run: run.to_owned() }
+    }
+
+    /// The one place that decides whether a user may reach a run: they began it, and can still reach its project.
+    pub(crate) async fn for_user(app: &App, user: &str, run: &str) -> Result<Self> {
+        if run.len() > MAX_ID_BYTES || !run.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Err(no_such_run());
+        }
+        let journal = Self::of(&app.storage, run);
+        let admission = journal.admission().await?;
+        if admission.user != user {
+            return Err(no_such_run());
+        }
+        Project::for_user(app, user, &admission.project).await?;
+        Ok(journal)
     }
 
     pub(crate) fn partition(&self) -> String {

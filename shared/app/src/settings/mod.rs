@@ -1,13 +1,14 @@
 //! The numbers that an operator can change, and the variables that change them.
 
 mod conversation;
+mod hosting;
 
 use std::{fmt::Display, str::FromStr, time::Duration};
 
 use shopwright_engine::Limits;
 use shopwright_protocol::{Error, Result};
 
-use self::conversation::Conversation;
+use self::{conversation::Conversation, hosting::Hosting};
 use crate::accounts::AccessSettings;
 
 #[derive(Clone, Debug)]
@@ -15,6 +16,7 @@ pub struct Settings {
     pub limits: Limits,
     pub access: AccessSettings,
     pub conversation: Conversation,
+    pub hosting: Hosting,
     /// How long a driver or a job may go unheard before it is presumed dead.
     pub lease: Duration,
     /// A driver starts no step after this long, and hands its run on.
@@ -29,6 +31,7 @@ impl Default for Settings {
             limits: Limits::default(),
             access: AccessSettings::default(),
             conversation: Conversation::default(),
+            hosting: Hosting::default(),
             lease: Duration::from_secs(15),
             step_budget: Duration::from_secs(300),
             sole_process: false,
@@ -48,6 +51,8 @@ impl Settings {
             turns_end_after_ms: env.millis("SHOPWRIGHT_RUN_SECONDS")?.unwrap_or(limits.turns_end_after_ms),
             repair_rounds: env.parsed("SHOPWRIGHT_REPAIR_ROUNDS")?.unwrap_or(limits.repair_rounds),
             repair_turns: env.parsed("SHOPWRIGHT_REPAIR_TURNS")?.unwrap_or(limits.repair_turns),
+            scan_iterations: env.parsed("SHOPWRIGHT_SCAN_ITERATIONS")?.unwrap_or(limits.scan_iterations),
+            scan_turns: env.parsed("SHOPWRIGHT_SCAN_TURNS")?.unwrap_or(limits.scan_turns),
             replays: env.parsed("SHOPWRIGHT_REPLAYS")?.unwrap_or(limits.replays),
             attempts: env.parsed("SHOPWRIGHT_MODEL_ATTEMPTS")?.unwrap_or(limits.attempts),
             first_retry_ms: env.millis("SHOPWRIGHT_MODEL_RETRY_SECONDS")?.unwrap_or(limits.first_retry_ms),
@@ -56,6 +61,7 @@ impl Settings {
             limits,
             access: AccessSettings::from_env(&variable)?,
             conversation: Conversation::read(&env)?,
+            hosting: Hosting::read(&env)?,
             lease: env.duration("SHOPWRIGHT_LEASE_SECONDS")?.unwrap_or(lease),
             step_budget: env.duration("SHOPWRIGHT_STEP_BUDGET_SECONDS")?.unwrap_or(step_budget),
             ..Self::default()

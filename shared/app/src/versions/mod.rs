@@ -61,7 +61,9 @@ impl Job for ListVersions {
     async fn run(&self, site: &JobSite<'_>) -> Result<Vec<Version>> {
         let mirror = Repository::open(site.app, &site.project).await?.mirror;
         let log = match mirror.fetch().await?.commit {
-            Some(head) => mirror.log(&head, if self.only.is_some() { DEPTH } else { self.limit.min(DEPTH) }).await?,
+            Some(head) => {
+                mirror.log(&head, if self.only.is_some() { DEPTH } else { self.limit.min(DEPTH) }).await?
+            }
             None => Vec::new(),
         };
         let Some(name) = &self.only else {
@@ -77,10 +79,21 @@ impl ListVersions {
     async fn describe(&self, site: &JobSite<'_>, entry: &LogEntry) -> Result<Version> {
         // What a run did is the project's. What was said in it is its sender's.
         let receipt = receipt_of(site.app, &site.project.id, entry).await?.map(|(admission, receipt)| {
-            if admission.user == self.user { receipt } else { Receipt { text: String::new(), card: None, ..receipt } }
+            if admission.user == self.user {
+                receipt
+            } else {
+                Receipt { text: String::new(), card: None, ..receipt }
+            }
         });
         let (commit, author) = (entry.commit.clone(), entry.author_name.clone());
-        Ok(Version { commit, subject: subject(entry), author, at: entry.unix_time.saturating_mul(1000), receipt, diff: None })
+        Ok(Version {
+            commit,
+            subject: subject(entry),
+            author,
+            at: entry.unix_time.saturating_mul(1000),
+            receipt,
+            diff: None,
+        })
     }
 }
 
@@ -103,11 +116,17 @@ fn trailers<'a>(entry: &'a LogEntry, name: &'a str) -> impl Iterator<Item = &'a 
 }
 
 fn run_of(entry: &LogEntry) -> Option<&str> {
-    trailers(entry, RUN_TRAILER).last().filter(|run| run.len() == 32 && run.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    trailers(entry, RUN_TRAILER)
+        .last()
+        .filter(|run| run.len() == 32 && run.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 /// Anyone can write a trailer, so it counts only if it names a run of this project.
-pub(crate) async fn receipt_of(app: &App, project: &str, entry: &LogEntry) -> Result<Option<(Admission, Receipt)>> {
+pub(crate) async fn receipt_of(
+    app: &App,
+    project: &str,
+    entry: &LogEntry,
+) -> Result<Option<(Admission, Receipt)>> {
     let Some(journal) = run_of(entry).map(|run| Journal::of(&app.storage, run)) else { return Ok(None) };
     match tokio::try_join!(journal.admission(), journal.receipt()) {
         Err(error) if error.kind == ErrorKind::NotFound => Ok(None),
@@ -121,10 +140,14 @@ fn position(log: &[LogEntry], name: &str) -> Result<usize> {
     if let Some(position) = log.iter().position(|entry| run_of(entry) == Some(&name)) {
         return Ok(position);
     }
-    let mut matching = log.iter().enumerate().filter(|(_, entry)| name.len() >= 4 && entry.commit.starts_with(&name));
+    let mut matching =
+        log.iter().enumerate().filter(|(_, entry)| name.len() >= 4 && entry.commit.starts_with(&name));
     match (matching.next(), matching.next()) {
         (Some((position, _)), None) => Ok(position),
-        _ => Err(Error::not_found("no_such_version", format_args!("{:?} does not name one version of this branch.", text::head(&name, 50)))
-            .hint("List the versions, and give at least the first 7 characters of one's commit.")),
+        _ => Err(Error::not_found(
+            "no_such_version",
+            format_args!("{:?} does not name one version of this branch.", text::head(&name, 50)),
+        )
+        .hint("List the versions, and give at least the first 7 characters of one's commit.")),
     }
 }

@@ -75,7 +75,10 @@ pub(crate) struct Sequel {
 /// The step to take in place of `step`, the one that a run with nothing scheduled would take.
 pub(crate) fn intercept(state: &State, step: Step, now: u64) -> Step {
     let sequel = &state.sequel;
-    if sequel.intentions.need_approval() && state.phase == Phase::Verifying && state.stop == Some(Stop::Natural) {
+    if sequel.intentions.need_approval()
+        && state.phase == Phase::Verifying
+        && state.stop == Some(Stop::Natural)
+    {
         return record(Followed::HeldForApproval);
     }
     let is_settled = step == Step::Finish && state.has_settled();
@@ -212,7 +215,9 @@ impl State {
                 self.forget_fixes();
                 self.sequel.intentions.pending.clear();
                 self.sequel.words.push(match ending {
-                    Phase::Failed(error) => format!("The change is committed, but what was to follow failed. {error}"),
+                    Phase::Failed(error) => {
+                        format!("The change is committed, but what was to follow failed. {error}")
+                    }
                     _ => "Stopped after the change was committed.".into(),
                 });
                 Phase::Landed(shipped)

@@ -1,6 +1,9 @@
 //! What the owner and the model are told of the follow-ups.
 
-use shopwright_protocol::{FollowUp, ScanReport, SiteFinding, Stop, text::{self, count}};
+use shopwright_protocol::{
+    FollowUp, ScanReport, SiteFinding, Stop,
+    text::{self, count},
+};
 
 use super::Followed;
 use crate::State;
@@ -28,7 +31,11 @@ impl Followed {
             Self::FixesStaged => Some("Making the mechanical fixes.".into()),
             Self::FixRoundOpened => Some("Working on the findings that need judgement.".into()),
             Self::FixesDropped => Some("Those fixes failed their checks, and were dropped.".into()),
-            Self::HeldForApproval | Self::Deployed(_) | Self::Attached(_) | Self::ScanEnded | Self::Failed(_) => None,
+            Self::HeldForApproval
+            | Self::Deployed(_)
+            | Self::Attached(_)
+            | Self::ScanEnded
+            | Self::Failed(_) => None,
         }
     }
 }
@@ -67,7 +74,9 @@ fn list(findings: &[SiteFinding]) -> String {
 
 pub(super) fn dropped(errors: &[String]) -> String {
     let errors = text::head(&errors.join("\n"), 1000).replace("```", "'''");
-    format!("Some fixes were left out, because the site did not pass its checks with them.\n\n```\n{errors}\n```")
+    format!(
+        "Some fixes were left out, because the site did not pass its checks with them.\n\n```\n{errors}\n```"
+    )
 }
 
 pub(super) fn fix_round(findings: &[SiteFinding], turns: u32) -> String {

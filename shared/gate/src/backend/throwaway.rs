@@ -125,7 +125,8 @@ async fn migrate(postgres: &Postgres, tree: &Tree) -> Result<()> {
     let client = postgres::connect(&postgres.url()).await?;
     let migrations = Migration::all_in(tree).map(|migration| (migration.path(), migration.sql));
     for (path, sql) in migrations.chain(tree.text(SEED).map(|seed| (SEED.into(), seed.into()))) {
-        let grants = default_grants(path.as_str() < END_OF_DEFAULT_GRANTS && !tree.contains("shopwright.json"));
+        let grants =
+            default_grants(path.as_str() < END_OF_DEFAULT_GRANTS && !tree.contains("shopwright.json"));
         client
             .batch_execute(&format!("reset all; set statement_timeout = '60s'; {grants}"))
             .await
@@ -141,6 +142,8 @@ fn default_grants(given: bool) -> String {
     let (verb, preposition) = if given { ("grant", "to") } else { ("revoke", "from") };
     let roles = "anon, authenticated, service_role";
     ["tables", "sequences", "functions"]
-        .map(|kind| format!("alter default privileges in schema public {verb} all on {kind} {preposition} {roles};"))
+        .map(|kind| {
+            format!("alter default privileges in schema public {verb} all on {kind} {preposition} {roles};")
+        })
         .concat()
 }

@@ -64,7 +64,7 @@ async fn download(url: &str, to: &Path) -> Result<()> {
     let checksum_url = format!("{url}.sha256");
     let (program, checksum) = tokio::try_join!(get(url), get(&checksum_url)).map_err(|cause| {
         not_installed("micromamba", &cause.to_string())
-            .hint("Put micromamba on PATH, or install Node 22+, PostgreSQL 17 and bubblewrap yourself.")
+            .hint("Put micromamba on PATH, or install Node 26, PostgreSQL 17 and bubblewrap yourself.")
     })?;
     if !checksum.starts_with(hex::encode(Sha256::digest(&program)).as_bytes()) {
         return Err(not_installed("micromamba", "the download does not match its checksum"));

@@ -16,7 +16,7 @@ use tokio::{process::Command, sync::OnceCell};
 
 use crate::{files, lock::Lock};
 
-const OLDEST_NODE: u32 = 22;
+const OLDEST_NODE: u32 = 26;
 const POSTGRES: u32 = 17;
 
 /// An installed program, with the folder that holds its libraries.
@@ -58,9 +58,9 @@ impl Toolchain {
         &self.0.cache
     }
 
-    /// Node 22 or later, with npm.
+    /// Node 26 or later, with npm.
     pub async fn node(&self) -> Result<Program> {
-        let find = self.find("node-24", "nodejs=24", async {
+        let find = self.find("node-26", "nodejs=26", async {
             let program = on_path("node").filter(|found| found.path("npm").exists())?;
             (major_version(&program.path("node")).await? >= OLDEST_NODE).then_some(program)
         });

@@ -58,6 +58,11 @@ impl Database {
         }
     }
 
+    /// A path into the back office of a shop on our scaffold, which makes one admin or resets a password.
+    pub async fn admin_link(&self) -> Result<String> {
+        self.value("", "to_json(public.create_admin_link())").await
+    }
+
     pub async fn schema(&self) -> Result<Schema> {
         self.value("", &format!("({})", schema::QUERY)).await
     }

@@ -104,7 +104,8 @@ impl Database {
     pub async fn saved_rows(&self) -> Result<Box<RawValue>> {
         let saved = "select marker as run, table_name as table, min(saved_at) as at, json_agg(content) as rows \
                      from shopwright.saved_rows group by marker, table_name, saved_at order by saved_at, table_name";
-        self.value(history::LEDGER, &format!("select coalesce(json_agg(saved), '[]') from ({saved}) saved")).await
+        self.value(history::LEDGER, &format!("select coalesce(json_agg(saved), '[]') from ({saved}) saved"))
+            .await
     }
 
     /// Gives an empty database a repository's migrations and these rows, in one transaction.

@@ -33,7 +33,8 @@ pub enum Health {
 impl Health {
     /// What is wrong with these pages, in one line. Empty if nothing is.
     pub fn faults(probes: &[Probe]) -> String {
-        let faults = probes.iter().filter_map(|probe| Some(format!("{} {}", probe.path, probe.fault.as_ref()?)));
+        let faults =
+            probes.iter().filter_map(|probe| Some(format!("{} {}", probe.path, probe.fault.as_ref()?)));
         faults.collect::<Vec<_>>().join("; ")
     }
 }

@@ -15,7 +15,7 @@ pub(crate) static TOOLS: [Definition; 3] = [
 ];
 
 /// An argument that the owner will read: trimmed, not empty, and short enough for its place.
-fn fitted(name: &str, text: &str, max_characters: usize) -> Result<String> {
+pub(crate) fn fitted(name: &str, text: &str, max_characters: usize) -> Result<String> {
     let text = text.trim();
     if !(1..=max_characters).contains(&text.chars().count()) {
         return Err(Error::invalid(

@@ -13,7 +13,7 @@ mod scaffold_next_project;
 mod search_code;
 mod writing;
 
-use crate::Definition;
+use crate::{Definition, Tool};
 
 pub(crate) static TOOLS: [Definition; 9] = [
     Definition::of::<list_files::ListFiles>(),
@@ -29,3 +29,7 @@ pub(crate) static TOOLS: [Definition; 9] = [
 
 #[cfg(test)]
 mod tests;
+
+/// A program gives these the `sha` of its read, which our own models need not be told of.
+pub const TAKE_A_SHA: [&str; 2] =
+    [create_or_update_file::CreateOrUpdateFile::NAME, edit_file::EditFile::NAME];

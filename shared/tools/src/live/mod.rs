@@ -22,7 +22,11 @@ pub(crate) static TOOLS: [Definition; 5] = [
 
 fn scheduled(bench: &Workbench<'_>, follow_up: FollowUp) -> Outcome {
     // A direct caller waits for the result, and needs no promise of one.
-    let text = if bench.direct { "" } else { "scheduled. It follows your commit, and its result goes straight to the owner: do not guess at it." };
+    let text = if bench.direct {
+        ""
+    } else {
+        "scheduled. It follows your commit, and its result goes straight to the owner: do not guess at it."
+    };
     Outcome {
         text: text.into(),
         summary: "Scheduled".into(),

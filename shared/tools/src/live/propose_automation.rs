@@ -18,7 +18,8 @@ pub(super) struct ProposeAutomation {
 
 impl Tool for ProposeAutomation {
     const NAME: &str = "propose_automation";
-    const DESCRIPTION: &str = "Propose a message that runs on a schedule, for the owner to accept. Ends your turn.";
+    const DESCRIPTION: &str =
+        "Propose a message that runs on a schedule, for the owner to accept. Ends your turn.";
     const ACCESS: Access = Access::Write;
 
     async fn run(self, _: &Workbench<'_>) -> Result<Outcome> {

@@ -44,7 +44,8 @@ impl Tool for RestoreVersion {
             (Action::Draft, run) => Restoration::Draft(run),
             (Action::ReturnTo, Some(version)) => Restoration::ReturnTo(version),
             (Action::ReturnTo, None) => {
-                return Err(Error::invalid("bad_arguments", "`return_to` needs a version.").hint("Find it with `list`."));
+                return Err(Error::invalid("bad_arguments", "`return_to` needs a version.")
+                    .hint("Find it with `list`."));
             }
         };
         bench.workshop.restore(&bench.draft.files, wanted).await

@@ -55,17 +55,24 @@ impl Netlify {
 impl Stripe {
     pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
         let words = |site: &Value| {
-            let cards = if site["stripe"] == "live" { "Real cards are charged" } else { "No real card is charged" };
-            format!("Stripe is connected in {} mode. {cards}, from the next deploy to Netlify on.", text(&site["stripe"]))
+            let cards =
+                if site["stripe"] == "live" { "Real cards are charged" } else { "No real card is charged" };
+            format!(
+                "Stripe is connected in {} mode. {cards}, from the next deploy to Netlify on.",
+                text(&site["stripe"])
+            )
         };
-        connect(options, &self.target, "stripe", Some(json!({"key": secret("STRIPE_SECRET_KEY")?})), words).await
+        connect(options, &self.target, "stripe", Some(json!({"key": secret("STRIPE_SECRET_KEY")?})), words)
+            .await
     }
 }
 
 impl Webhook {
     pub(super) async fn run(self, options: &Options) -> Result<ExitCode> {
         let body = if self.off { None } else { Some(json!({"url": secret("SHOPWRIGHT_WEBHOOK_URL")?})) };
-        let words = |site: &Value| format!("Alerts are posted to {}.", site["webhook"].as_str().unwrap_or("no webhook"));
+        let words = |site: &Value| {
+            format!("Alerts are posted to {}.", site["webhook"].as_str().unwrap_or("no webhook"))
+        };
         connect(options, &self.target, "webhook", body, words).await
     }
 }
@@ -75,7 +82,13 @@ fn secret(name: &str) -> Result<String> {
 }
 
 /// With no body, it disconnects.
-async fn connect(options: &Options, target: &InProject, service: &str, body: Option<Value>, words: impl Fn(&Value) -> String) -> Result<ExitCode> {
+async fn connect(
+    options: &Options,
+    target: &InProject,
+    service: &str,
+    body: Option<Value>,
+    words: impl Fn(&Value) -> String,
+) -> Result<ExitCode> {
     let path = ["projects", &target.project, service];
     let sending = async |client: &Client| match &body {
         Some(body) => client.fetch(client.request(Method::PUT, &path).json(body)).await,

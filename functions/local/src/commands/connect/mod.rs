@@ -1,6 +1,7 @@
 //! One service per file. Secrets come from the environment or a file, never from an argument.
 
 mod github;
+mod hosting;
 mod supabase;
 
 use std::process::ExitCode;
@@ -20,6 +21,9 @@ pub(crate) struct Connect {
 enum Service {
     Github(github::Github),
     Supabase(supabase::Supabase),
+    Netlify(hosting::Netlify),
+    Stripe(hosting::Stripe),
+    Webhook(hosting::Webhook),
 }
 
 impl Connect {
@@ -27,6 +31,9 @@ impl Connect {
         match self.service {
             Service::Github(service) => service.run(options).await,
             Service::Supabase(service) => service.run(options).await,
+            Service::Netlify(service) => service.run(options).await,
+            Service::Stripe(service) => service.run(options).await,
+            Service::Webhook(service) => service.run(options).await,
         }
     }
 }

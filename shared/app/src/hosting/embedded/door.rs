@@ -1,6 +1,9 @@
 //! A loopback port that never changes, behind which one sandboxed build gives way to the next.
 
-use std::{net::{Ipv4Addr, SocketAddr}, sync::Arc};
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
 
 use futures::FutureExt;
 use parking_lot::Mutex;
@@ -8,7 +11,10 @@ use serde::{Deserialize, Serialize};
 use shopwright_gate::RunningSite;
 use shopwright_protocol::{Context, Error, FileChanges, Result};
 use shopwright_storage::Key;
-use tokio::{io::AsyncWriteExt, net::{TcpListener, TcpStream}};
+use tokio::{
+    io::AsyncWriteExt,
+    net::{TcpListener, TcpStream},
+};
 use tokio_util::sync::CancellationToken;
 
 use super::{PARTITION, Purpose, serve};
@@ -114,7 +120,12 @@ impl Door {
     }
 
     pub(super) async fn post(&self, app: &App, deploy: Option<String>) -> Result<()> {
-        let posting = Posting { project: self.project.clone(), purpose: self.purpose, port: self.address.port(), deploy };
+        let posting = Posting {
+            project: self.project.clone(),
+            purpose: self.purpose,
+            port: self.address.port(),
+            deploy,
+        };
         app.store().put(key(&self.project, self.purpose), &posting).await
     }
 
@@ -141,7 +152,8 @@ impl Door {
             Err(error) => {
                 tracing::warn!(%error, project = self.project, "a site cannot start");
                 let head = "HTTP/1.1 503 Service Unavailable\r\ncontent-type: text/plain\r\nconnection: close\r\n\r\n";
-                let advice = "This site is not running. `shopwright preview` or `shopwright deploy` will say why.\n";
+                let advice =
+                    "This site is not running. `shopwright preview` or `shopwright deploy` will say why.\n";
                 visitor.write_all(format!("{head}{advice}").as_bytes()).await?;
                 visitor.shutdown().await?;
                 // Closing with the request unread would reset the connection, and the answer with it.
@@ -185,7 +197,8 @@ impl Door {
         let project = Project::load(app, &self.project).await?;
         let edition = Edition::load(app, &project, commit, &FileChanges::new()).await?;
         let edition = Edition { is_draft: self.purpose == Purpose::Preview, ..edition };
-        let site = serve(&edition, &format!("{:?} {}", self.purpose, u8::from(is_second)), Some(&self.url())).await?;
+        let site = serve(&edition, &format!("{:?} {}", self.purpose, u8::from(is_second)), Some(&self.url()))
+            .await?;
         let address = site.address();
         let mut builds = self.builds.lock();
         builds.previous = builds.current.replace(Build { deploy: deploy.to_owned(), is_second, site });
@@ -201,10 +214,12 @@ async fn listen(port: Option<u16>) -> Result<TcpListener> {
             Ok(listener) => return Ok(listener),
             Err(_) if port.is_none() && tries_left > 0 => tries_left -= 1,
             Err(cause) => {
-                return Err(Error::conflict("port_in_use", format_args!("The site's port {wanted} cannot be used: {cause}"))
-                    .hint("Stop whatever is listening there."));
+                return Err(Error::conflict(
+                    "port_in_use",
+                    format_args!("The site's port {wanted} cannot be used: {cause}"),
+                )
+                .hint("Stop whatever is listening there."));
             }
         }
     }
 }
-

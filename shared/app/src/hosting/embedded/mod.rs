@@ -3,7 +3,11 @@
 
 mod door;
 
-use std::{collections::HashMap, net::SocketAddr, sync::{Arc, Weak}};
+use std::{
+    collections::HashMap,
+    net::SocketAddr,
+    sync::{Arc, Weak},
+};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -15,7 +19,7 @@ use shopwright_services::host::{Host, Progress, Release, Site, stamped};
 use shopwright_storage::Range;
 
 use self::door::{Door, Posting, key};
-use super::{needs_netlify, record::Hosting, edition::Edition};
+use super::{edition::Edition, needs_netlify, record::Hosting};
 use crate::{App, database::ProjectDatabase};
 
 const PARTITION: &str = "sites";
@@ -119,7 +123,7 @@ pub(super) async fn serve(edition: &Edition<'_>, workspace: &str, url: Option<&s
     let variables = edition.variables_at(url).await?;
     let site = shopwright_gate::Site {
         name: format!("{} {workspace}", edition.project.id),
-        tree: stamped(&edition.tree, edition.commit),
+        tree: stamped(&edition.source(), edition.commit),
         variables: variables.into_iter().map(|it| (it.name, it.value.expose_secret().to_owned())).collect(),
         backend: edition.backend().await?,
         port: 0,

@@ -45,7 +45,12 @@ struct Crawl<'a> {
 }
 
 /// `fixed_pages` may be ones that nothing links to.
-pub(super) async fn crawl(fetcher: &Fetcher, url: &str, fixed_pages: Vec<String>, slow: Duration) -> Result<Survey> {
+pub(super) async fn crawl(
+    fetcher: &Fetcher,
+    url: &str,
+    fixed_pages: Vec<String>,
+    slow: Duration,
+) -> Result<Survey> {
     let mut crawl = Crawl {
         fetcher,
         root: Url::parse(url).context("reading the site's address")?,
@@ -78,8 +83,13 @@ impl Crawl<'_> {
             *known = known.take().or(referrer.map(String::from));
             return;
         }
-        let folder = path.trim_end_matches('/').rsplit_once('/').map(|(folder, _)| format!("{folder}/")).filter(|it| it != "/");
-        let siblings = folder.map_or(0, |folder| self.referrers.keys().filter(|it| it.starts_with(&folder)).count());
+        let folder = path
+            .trim_end_matches('/')
+            .rsplit_once('/')
+            .map(|(folder, _)| format!("{folder}/"))
+            .filter(|it| it != "/");
+        let siblings =
+            folder.map_or(0, |folder| self.referrers.keys().filter(|it| it.starts_with(&folder)).count());
         let is_kept_out = path.split('/').nth(1).is_some_and(|first| KEPT_OUT.contains(&first));
         if !is_kept_out && siblings < MAX_PAGES_PER_FOLDER && self.referrers.len() < MAX_PAGES {
             self.referrers.insert(path.clone(), referrer.map(String::from));
@@ -88,9 +98,14 @@ impl Crawl<'_> {
     }
 
     async fn read_site_files(&mut self) {
-        let (robots, sitemap) = tokio::join!(self.fetch("/robots.txt", MAX_PAGE_BYTES), self.fetch("/sitemap.xml", MAX_PAGE_BYTES));
+        let (robots, sitemap) = tokio::join!(
+            self.fetch("/robots.txt", MAX_PAGE_BYTES),
+            self.fetch("/sitemap.xml", MAX_PAGE_BYTES)
+        );
         // A catch-all route answers for a missing file with a page.
-        let served = |file: Result<Fetched>| file.ok().filter(|file| file.is_success() && file.media_type() != "text/html");
+        let served = |file: Result<Fetched>| {
+            file.ok().filter(|file| file.is_success() && file.media_type() != "text/html")
+        };
         if served(robots).is_none() {
             self.report(SiteFinding::new("/robots.txt", Fault::NoRobots, "is missing"));
         }
@@ -131,13 +146,20 @@ impl Crawl<'_> {
             return self.report(SiteFinding::new(&path, Fault::RenderError, "throws an error as it renders"));
         }
         let path = fetched.url.path().to_owned();
-        if !fetched.is_success() || fetched.media_type() != "text/html" || !self.survey.pages.insert(path.clone()) {
+        if !fetched.is_success()
+            || fetched.media_type() != "text/html"
+            || !self.survey.pages.insert(path.clone())
+        {
             return;
         }
         let page = Page::read(&path, &html);
         self.survey.findings.extend(page.findings);
         if html.len() > HEAVY_PAGE_BYTES {
-            self.report(SiteFinding::new(&path, Fault::HeavyPage, format_args!("is {} KB of HTML", html.len() >> 10)));
+            self.report(SiteFinding::new(
+                &path,
+                Fault::HeavyPage,
+                format_args!("is {} KB of HTML", html.len() >> 10),
+            ));
         }
         if let Some(took) = self.slowness(&path, fetched.elapsed).await {
             let message = format!("takes {:.1} seconds to answer", took.as_secs_f32());
@@ -171,7 +193,10 @@ impl Crawl<'_> {
                     Err(error) if error.kind == ErrorKind::TooLarge => (Fault::HeavyImage, "is over 1 MB"),
                     _ => (Fault::BrokenImage, "does not load"),
                 };
-                self.report(SiteFinding::new(page, fault, format_args!("shows {image}, which {trouble}")).about(image));
+                self.report(
+                    SiteFinding::new(page, fault, format_args!("shows {image}, which {trouble}"))
+                        .about(image),
+                );
             }
         }
     }
@@ -186,7 +211,9 @@ impl Crawl<'_> {
         // A fault in the header or the footer is one fault, however many pages show it.
         let mut subjects = BTreeSet::new();
         let findings = &mut self.survey.findings;
-        findings.retain(|finding| finding.subject.is_none() || subjects.insert((finding.fault, finding.subject.clone())));
+        findings.retain(|finding| {
+            finding.subject.is_none() || subjects.insert((finding.fault, finding.subject.clone()))
+        });
         findings.sort();
         self.survey
     }

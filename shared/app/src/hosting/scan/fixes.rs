@@ -10,7 +10,9 @@ const LAYOUT: &str = "app/layout.tsx";
 
 /// `pages` are the paths that exist.
 pub(super) fn mechanical(tree: &Tree, findings: &[SiteFinding], pages: &BTreeSet<String>) -> FileChanges {
-    use Fault::{BrokenLink, NoCanonical, NoDescription, NoLanguage, NoOpenGraph, NoRobots, NoSitemap, NoTitle};
+    use Fault::{
+        BrokenLink, NoCanonical, NoDescription, NoLanguage, NoOpenGraph, NoRobots, NoSitemap, NoTitle,
+    };
 
     let has = |faults: &[Fault]| findings.iter().any(|finding| faults.contains(&finding.fault));
     let mut fixed = tree.clone();
@@ -23,7 +25,9 @@ pub(super) fn mechanical(tree: &Tree, findings: &[SiteFinding], pages: &BTreeSet
     if has(&[NoLanguage]) {
         name_the_language(&mut fixed);
     }
-    for broken in findings.iter().filter(|finding| finding.fault == BrokenLink).filter_map(|it| it.subject.as_deref()) {
+    for broken in
+        findings.iter().filter(|finding| finding.fault == BrokenLink).filter_map(|it| it.subject.as_deref())
+    {
         if let Some(meant) = page_meant_by(broken, pages) {
             relink(&mut fixed, broken, meant);
         }
@@ -32,7 +36,8 @@ pub(super) fn mechanical(tree: &Tree, findings: &[SiteFinding], pages: &BTreeSet
 }
 
 fn name_the_language(tree: &mut Tree) {
-    let knows_it = |layout: &&str| layout.contains("import { site } from \"@/lib/site\"") && !layout.contains(" lang=");
+    let knows_it =
+        |layout: &&str| layout.contains("import { site } from \"@/lib/site\"") && !layout.contains(" lang=");
     if let Some(layout) = tree.text(LAYOUT).filter(knows_it) {
         tree.write(LAYOUT, layout.replacen("<html", "<html lang={site.locale}", 1));
     }
@@ -54,7 +59,9 @@ fn page_meant_by<'a>(broken: &str, pages: &'a BTreeSet<String>) -> Option<&'a st
 }
 
 fn relink(tree: &mut Tree, from: &str, to: &str) {
-    for (path, file) in tree.clone().iter().filter(|(path, _)| SOURCE_ENDINGS.iter().any(|end| path.ends_with(end))) {
+    for (path, file) in
+        tree.clone().iter().filter(|(path, _)| SOURCE_ENDINGS.iter().any(|end| path.ends_with(end)))
+    {
         let Some(source) = file.text() else { continue };
         let forms = ["href=\"", "href='", "href: \"", "href: '", "\"href\": \""];
         let relinked = forms.iter().fold(source.to_owned(), |source, opening| {
@@ -78,8 +85,14 @@ mod tests {
         assert_eq!([meant("/shpo"), meant("/Shop")], [Some("/shop"); 2]);
         assert_eq!([meant("/care"), meant("/sale-2"), meant("/products/jug"), meant("/about")], [None; 4]);
 
-        let tree = Tree::from([("a.tsx", r#"<a href="/shpo">/shpo</a><a href="/shpo/x" />"#), ("b.md", r#"href="/shpo""#)]);
+        let tree = Tree::from([
+            ("a.tsx", r#"<a href="/shpo">/shpo</a><a href="/shpo/x" />"#),
+            ("b.md", r#"href="/shpo""#),
+        ]);
         let fixes = mechanical(&tree, &[SiteFinding::new("/", Fault::BrokenLink, "").about("/shpo")], &pages);
-        assert_eq!(fixes, [("a.tsx".into(), Some(r#"<a href="/shop">/shpo</a><a href="/shpo/x" />"#.into()))].into());
+        assert_eq!(
+            fixes,
+            [("a.tsx".into(), Some(r#"<a href="/shop">/shpo</a><a href="/shpo/x" />"#.into()))].into()
+        );
     }
 }

@@ -21,11 +21,16 @@ impl Page {
         let document = Document(Html::parse_document(html));
         let mut findings = document.lacks(path);
         if document.all("script[type='application/ld+json']").any(|script| !is_json(script)) {
-            findings.push(SiteFinding::new(path, Fault::BadStructuredData, "has structured data that is not valid JSON"));
+            findings.push(SiteFinding::new(
+                path,
+                Fault::BadStructuredData,
+                "has structured data that is not valid JSON",
+            ));
         }
         findings.extend(document.values("img:not([alt])", "src").map(|source| {
             let source = text::head(source, 200);
-            SiteFinding::new(path, Fault::NoAltText, format_args!("shows {source} with no alt text")).about(source)
+            SiteFinding::new(path, Fault::NoAltText, format_args!("shows {source} with no alt text"))
+                .about(source)
         }));
         let owned = |selector, attribute| document.values(selector, attribute).map(String::from).collect();
         Self { links: owned("a", "href"), images: owned("img", "src"), findings }
@@ -49,17 +54,23 @@ impl Document {
     }
 
     fn values(&self, selector: &str, attribute: &'static str) -> impl Iterator<Item = &str> + use<'_> {
-        self.all(selector).filter_map(move |element| element.attr(attribute)).filter(|value| !value.trim().is_empty())
+        self.all(selector)
+            .filter_map(move |element| element.attr(attribute))
+            .filter(|value| !value.trim().is_empty())
     }
 
     fn lacks(&self, path: &str) -> Vec<SiteFinding> {
-        let has_title = self.all("title:not(svg title)").any(|title| title.text().any(|text| !text.trim().is_empty()));
+        let has_title =
+            self.all("title:not(svg title)").any(|title| title.text().any(|text| !text.trim().is_empty()));
         let mut needs = vec![
             (has_title, Fault::NoTitle, "has no title"),
             (self.values("html", "lang").next().is_some(), Fault::NoLanguage, "does not name its language"),
         ];
         if !self.values("meta[name=robots]", "content").any(|rules| rules.contains("noindex")) {
-            needs.extend(SEARCH_TAGS.map(|(tag, value, fault, lack)| (self.values(tag, value).next().is_some(), fault, lack)));
+            needs
+                .extend(SEARCH_TAGS.map(|(tag, value, fault, lack)| {
+                    (self.values(tag, value).next().is_some(), fault, lack)
+                }));
             needs.push((self.all("h1").next().is_some(), Fault::NoHeading, "has no main heading"));
             // Search results make use of it for the business and for its products.
             if path == "/" || path.starts_with("/products/") {
@@ -67,7 +78,11 @@ impl Document {
                 needs.push((has_data, Fault::NoStructuredData, "has no structured data"));
             }
         }
-        needs.into_iter().filter(|(is_met, ..)| !is_met).map(|(_, fault, lack)| SiteFinding::new(path, fault, lack)).collect()
+        needs
+            .into_iter()
+            .filter(|(is_met, ..)| !is_met)
+            .map(|(_, fault, lack)| SiteFinding::new(path, fault, lack))
+            .collect()
     }
 }
 
@@ -85,7 +100,16 @@ mod tests {
         let html = r#"<meta name=description content=" "><svg><title>Cart</title></svg><img src=/a.png><img src=/b.png alt="">"#;
         assert_eq!(
             faults("/", html),
-            [NoTitle, NoLanguage, NoDescription, NoCanonical, NoOpenGraph, NoHeading, NoStructuredData, NoAltText]
+            [
+                NoTitle,
+                NoLanguage,
+                NoDescription,
+                NoCanonical,
+                NoOpenGraph,
+                NoHeading,
+                NoStructuredData,
+                NoAltText
+            ]
         );
     }
 
@@ -93,7 +117,10 @@ mod tests {
     fn a_page_kept_from_search_needs_no_search_tags() {
         let html = r#"<html lang=fr><title>Panier</title><meta name=robots content="noindex, follow">"#;
         assert_eq!(faults("/cart", html), []);
-        assert_eq!(faults("/cart", &format!(r#"{html}<script type="application/ld+json">{{,}}</script>"#)), [Fault::BadStructuredData]);
+        assert_eq!(
+            faults("/cart", &format!(r#"{html}<script type="application/ld+json">{{,}}</script>"#)),
+            [Fault::BadStructuredData]
+        );
     }
 
     #[test]

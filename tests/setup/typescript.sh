@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Copies the scaffold and its browser tests into the cache, and installs their packages there.
+# Copies the scaffold, the studio and the browser tests into the cache, and installs their packages there.
 # The scaffold's own folder is embedded in the binary, so it must never hold node_modules or a build.
 set -euo pipefail
 
 cd "$(dirname "$0")/../.."
-rig="${SHOPWRIGHT_CACHE:?set SHOPWRIGHT_CACHE, or run ./dev test}/rig/shop"
+rig="${SHOPWRIGHT_CACHE:?set SHOPWRIGHT_CACHE, or run ./dev test}/rig/typescript"
 
-for folder in shared/storefront/scaffold tests/browser/shop; do
+for folder in shared/storefront/scaffold shared/studio/web tests/browser; do
   copy="$rig/$folder"
   mkdir -p "$copy"
   find "$copy" -mindepth 1 -maxdepth 1 ! -name node_modules ! -name .next -exec rm -rf {} +
