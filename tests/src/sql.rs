@@ -21,7 +21,7 @@ impl Sql {
         self.rows(script).await.into_iter().next().unwrap_or_default()
     }
 
-    pub(crate) async fn last_result(&self, script: &str) -> Result<Vec<SimpleQueryRow>, Error> {
+    pub async fn last_result(&self, script: &str) -> Result<Vec<SimpleQueryRow>, Error> {
         let (client, connection) = tokio_postgres::connect(&self.url, NoTls).await?;
         tokio::spawn(connection);
         let (mut last, mut rows) = (Vec::new(), Vec::new());

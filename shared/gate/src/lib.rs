@@ -28,6 +28,7 @@ pub use install::accept_install;
 pub use layers::Layer;
 pub use local::LocalBuilder;
 pub use read::read_project;
+pub use render::has_error_digest;
 pub use sandbox::{Job, Network, Outcome, Process, Sandbox};
 pub use site::{RunningSite, Site};
 pub use toolchain::{Program, Toolchain};

@@ -145,7 +145,7 @@ impl Tree {
     /// The compressed form in which trees are stored and sent.
     pub fn pack(&self) -> Result<Bytes> {
         let files: Vec<_> = self.iter().map(|(path, file)| (path, file.kind, &file.content.0)).collect();
-        let plain = postcard::to_stdvec(&files).context("packing a snapshot")?;
+        let plain = postcard::to_vec(&files).context("packing a snapshot")?;
         Ok(zstd::encode_all(plain.as_slice(), 1).context("compressing a snapshot")?.into())
     }
 

@@ -2,7 +2,7 @@
 
 pub mod catalog;
 mod design;
-mod routes;
+pub mod routes;
 mod scaffold;
 mod site;
 mod source;

@@ -24,7 +24,7 @@ fn all(tree: &Tree) -> impl Iterator<Item = (&str, String)> {
 }
 
 /// The pages of the public site whose path is fixed: their files and paths.
-pub(crate) fn public_pages(tree: &Tree) -> impl Iterator<Item = (&str, String)> {
+pub fn public_pages(tree: &Tree) -> impl Iterator<Item = (&str, String)> {
     all(tree).filter(|(file, path)| {
         file.starts_with(PUBLIC_FOLDER) && file.ends_with("/page.tsx") && !path.contains('[')
     })
@@ -40,7 +40,7 @@ pub(crate) fn is_built_in(path: &str) -> bool {
     path != "/" && TAKEN.contains(first_part(path))
 }
 
-pub(crate) fn is_served(tree: &Tree, path: &str) -> bool {
+pub fn is_served(tree: &Tree, path: &str) -> bool {
     tree.contains(&format!("public{path}")) || all(tree).any(|(_, route)| matches(&route, path))
 }
 

@@ -76,7 +76,7 @@ impl Shop {
 
     /// Places an order as the checkout does, then sets `changes` on it.
     pub(crate) async fn buy(&self, sku: &str, quantity: u32, changes: &str) {
-        let placed = self.rows(&format!(
+        let order = format!(
             "select public.place_order(
               jsonb_build_object('id', gen_random_uuid(), 'status', 'confirmed', 'is_test', false,
                 'email', 'buyer@example.com', 'name', 'Buyer', 'phone', '', 'address', '', 'postal_code', '',
@@ -87,8 +87,8 @@ impl Shop {
               jsonb_build_array(jsonb_build_object('product_id', product_id, 'variant_id', id, 'name', sku,
                 'variant_name', name, 'unit_price_minor', price_minor, 'quantity', {quantity}, 'position', 0)))
             from variants where sku = '{sku}'"
-        ));
-        assert_eq!(placed.await, ["placed"]);
+        );
+        assert_eq!(self.rows(&order).await, ["placed"]);
         self.rows(&format!("update orders set {changes} where number = (select max(number) from orders)"))
             .await;
     }

@@ -17,7 +17,7 @@ const THROWS: &str = "throw new Error(\"Planted\");";
 async fn generated_shop(real_gate: bool, settings: &[(&'static str, &str)]) -> (Rig, PathBuf) {
     let variables =
         UNHURRIED.iter().chain(settings).map(|(name, value)| (*name, (*value).to_owned())).collect();
-    let rig = Rig::with(RigOptions { variables, real_gate }).await;
+    let rig = Rig::with(RigOptions { variables, real_gate, ..RigOptions::default() }).await;
     let repository = rig.project("shop", &[]).await;
     let spec: Value = serde_json::from_str(include_str!("../../../examples/shop.json")).unwrap();
     let receipt = rig.tool("shop", "generate_store_with_seo", json!({"spec": spec})).await.receipt;

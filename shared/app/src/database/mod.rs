@@ -61,6 +61,16 @@ impl<'a> ProjectDatabase<'a> {
         if self.is_connected() { self.as_it_is().await?.check().await } else { Ok(()) }
     }
 
+    pub(crate) async fn send_sign_ins_to(&self, url: &str) -> Result<()> {
+        match &self.place {
+            Place::Connected(connection) => match connection.database(self.app).await? {
+                Database::Supabase(project) => project.send_sign_ins_to(url).await,
+                Database::Postgres(_) => Err(Error::conflict("no_management_api", "A connection string cannot set it.")),
+            },
+            _ => Ok(()),
+        }
+    }
+
     /// `head` is the repository's, whose migrations a new database is given first.
     pub(crate) async fn sql(&self, head: &Tree) -> Result<Database> {
         let database = self.as_it_is().await?;

@@ -55,7 +55,7 @@ pub(super) fn call(node: &SyntaxNode) -> Vec<Effect> {
 pub(super) fn field(node: &SyntaxNode) -> Vec<Effect> {
     let is_callee = node.parent().is_some_and(|outer| outer.kind() == CALL_EXPR);
     let Some(access) = ast::FieldExpr::cast(node.clone()).filter(|_| !is_callee) else { return Vec::new() };
-    let Some(name) = access.field().map(|field| field.text()) else { return Vec::new() };
+    let Some(name) = access.field().map(|field| field.text().into_owned()) else { return Vec::new() };
     match why_forbidden(&Name { schema: None, name: name.clone() }) {
         Some(does) if matches!(access.base(), Some(ast::Expr::ParenExpr(_))) => vec![Effect::refused(does)],
         _ => vec![Effect::MayCall(name)],

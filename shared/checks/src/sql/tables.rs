@@ -108,7 +108,7 @@ fn is_plain_cast(using: &SyntaxNode, column: &str, to: &str) -> bool {
 }
 
 fn column(node: &SyntaxNode) -> Option<(String, String)> {
-    Some((normalize_name_node(&child(node, COLUMN_NAME)?), type_in(node)))
+    Some((normalize_name_node(&child(node, COLUMN_NAME)?).into_owned(), type_in(node)))
 }
 
 fn type_in(node: &SyntaxNode) -> String {

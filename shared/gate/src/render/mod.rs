@@ -11,6 +11,7 @@ use futures::future::OptionFuture;
 use shopwright_protocol::{Check, CheckName, Context, Result};
 
 pub(crate) use self::database::{Database, Variables};
+pub use self::visitor::has_error_digest;
 use self::{
     database::Ready,
     routes::Routes,

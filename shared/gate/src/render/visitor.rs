@@ -119,7 +119,8 @@ fn own_path(from: &Url, location: &str) -> Option<String> {
     Some(to.query().map_or_else(|| to.path().into(), |query| format!("{}?{query}", to.path())))
 }
 
-fn has_error_digest(body: &str) -> bool {
+/// Whether a page that Next.js rendered shows that something in it threw.
+pub fn has_error_digest(body: &str) -> bool {
     let is_healthy =
         |digest: &str| digest.is_empty() || HEALTHY_DIGESTS.iter().any(|start| digest.starts_with(start));
     DIGEST.captures_iter(body).any(|found| !is_healthy(&found[1]))

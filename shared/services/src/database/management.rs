@@ -2,7 +2,7 @@
 
 use reqwest::{Method, RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, de::{DeserializeOwned, IgnoredAny}};
 use serde_json::json;
 use shopwright_protocol::{Context, Error, Result, text};
 use url::Url;
@@ -62,6 +62,20 @@ impl Management {
             publishable_key: find("publishable", "anon")?,
             secret_key: find("secret", "service_role")?.into(),
         })
+    }
+
+    /// Has sign-in links lead to the site at `url`. Addresses that were allowed before stay so.
+    pub async fn send_sign_ins_to(&self, url: &str) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Auth {
+            uri_allow_list: Option<String>,
+        }
+        let Auth { uri_allow_list } = self.send(self.request(Method::GET, &["config", "auth"])?).await?;
+        let (listed, pages) = (uri_allow_list.unwrap_or_default(), format!("{url}/**"));
+        let others = listed.split(',').filter(|other| !other.is_empty() && *other != pages);
+        let allowed = others.chain([pages.as_str()]).collect::<Vec<_>>().join(",");
+        let change = json!({"site_url": url, "uri_allow_list": allowed});
+        self.send::<IgnoredAny>(self.request(Method::PATCH, &["config", "auth"])?.json(&change)).await.map(drop)
     }
 
     pub(super) async fn check(&self) -> Result<()> {

@@ -1,5 +1,7 @@
 //! `lib/site.ts`: the site's name, language, currency and menu.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::Value;
 use shopwright_protocol::{Error, Result, Tree};
@@ -19,6 +21,7 @@ pub struct Profile {
     pub language: String,
     pub currency: String,
     pub description: String,
+    pub business: BTreeMap<String, String>,
 }
 
 /// Reads the site as it is now, hand edits included.
