@@ -1,4 +1,4 @@
-"""Keeps a Python program on loopback. tests/setup/aws.sh has each of its environments import this at start.
+"""Keeps a Python program on loopback. tests/setup/python.sh has each of its environments import this at start.
 
 AWS_ENDPOINT_URL alone is not enough: version 1 of the AWS CLI puts AWS's own host in its place for SQS and
 five other services (awscli/customizations/overridesslcommonname.py).

@@ -41,11 +41,11 @@ impl Cli {
 
     /// The one that `SHOPWRIGHT_BINARY` names, or else the one that cargo built with this test.
     pub fn binary() -> PathBuf {
-        let beside_the_tests =
-            || std::env::current_exe().unwrap().parent().unwrap().with_file_name("shopwright");
-        let binary = std::env::var_os("SHOPWRIGHT_BINARY").map_or_else(beside_the_tests, PathBuf::from);
-        assert!(binary.exists(), "build it first: cargo build -p shopwright");
-        binary
+        std::env::var_os("SHOPWRIGHT_BINARY").map(PathBuf::from).unwrap_or_else(|| {
+            let test = std::env::current_exe().unwrap();
+            let built = test.ancestors().map(|folder| folder.join("shopwright")).find(|path| path.is_file());
+            built.expect("build it first: cargo build -p shopwright")
+        })
     }
 
     pub fn home(&self) -> &Path {
@@ -54,6 +54,12 @@ impl Cli {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(Self::binary());
+        self.lend_environment(&mut command).args(arguments).stdin(Stdio::null()).kill_on_drop(true);
+        command
+    }
+
+    /// For a program that calls the binary itself.
+    pub fn lend_environment<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         for (name, _) in std::env::vars() {
             if INHERITED_PREFIXES_TO_DROP.iter().any(|prefix| name.starts_with(prefix)) {
                 command.env_remove(name);
@@ -62,9 +68,7 @@ impl Cli {
         command
             .env("SHOPWRIGHT_HOME", self.home())
             .env("SHOPWRIGHT_CACHE", cache())
-            .envs(self.variables.clone());
-        command.args(arguments).stdin(Stdio::null()).kill_on_drop(true);
-        command
+            .envs(self.variables.clone())
     }
 
     /// The exit code, stdout and stderr.

@@ -287,7 +287,10 @@ fn breaches(
             let validator = jsonschema::draft7::new(&whole).unwrap();
             let errors = validator.iter_errors(value).map(|error| error.to_string());
             // Of the two hundred settings of Auth, the stand-in has only the two that we read.
-            found.extend(errors.filter(|error| !(path.ends_with("/auth") && error.ends_with("is a required property"))));
+            found.extend(
+                errors
+                    .filter(|error| !(path.ends_with("/auth") && error.ends_with("is a required property"))),
+            );
         }
     }
     found

@@ -14,7 +14,6 @@ use crate::{
     alerts::Dispatch,
     automations,
     hosting::{checkup, domain::DomainWatch},
-    records::commit,
 };
 
 const PARTITION: &str = "agenda";
@@ -119,5 +118,5 @@ async fn keep(app: &Arc<App>, item: &Item, now: Timestamp) -> Result<()> {
         }
     };
     writes.push(Write::delete(item.key.clone()).expect(Expect::Version(item.version)));
-    commit(app.store(), writes).await.map(drop)
+    app.store().commit(writes).await.map(drop)
 }

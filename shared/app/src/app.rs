@@ -74,7 +74,7 @@ impl App {
             oidc: settings.access.oidc.clone().map(Oidc::new),
             github_tokens: github::Tokens::default(),
             fetcher: reach::fetcher(&settings),
-            storage,
+            storage: storage.patient(),
             models,
             builder,
             settings,

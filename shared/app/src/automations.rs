@@ -18,7 +18,6 @@ use crate::{
     app::{derived_id, now},
     cards,
     records::{
-        commit,
         journal::Journal,
         project::{Project, partition},
     },
@@ -202,7 +201,7 @@ impl Automation {
                     unchanged,
                 )?,
             };
-            if commit(app.store(), writes).await? {
+            if app.store().commit(writes).await? {
                 return Ok(Self::load(app, project, id).await?.0);
             }
         }

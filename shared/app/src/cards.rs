@@ -14,7 +14,6 @@ use crate::{
     app::{derived_id, now},
     automations,
     records::{
-        commit,
         journal::Journal,
         project::{self, Project},
         thread::{Kind, Memory, Thread},
@@ -110,7 +109,7 @@ pub(crate) async fn accept(app: &Arc<App>, journal: &Journal, acceptance: Accept
 pub(crate) async fn dismiss(app: &App, journal: &Journal) -> Result<()> {
     let (asker, _) = load(journal).await?;
     let dismissal = Write::put(key(&asker.project, &asker.run), &CardState::Dismissed).expect(Expect::Absent);
-    commit(app.store(), vec![dismissal]).await?;
+    app.store().commit(vec![dismissal]).await?;
     match state(app, &asker.project, &asker.run).await? {
         CardState::Accepted { .. } => Err(closed("accepted")),
         _ => Ok(()),

@@ -12,10 +12,7 @@ use tokio::{
 use crate::{
     App,
     feed::{self, Feed},
-    records::{
-        journal::{Journal, no_such_run},
-        patiently,
-    },
+    records::journal::{Journal, no_such_run},
 };
 
 /// Words that come within one frame of a screen are sent together.
@@ -85,7 +82,7 @@ impl Follower {
     async fn read_store(&mut self) -> Result<Vec<Event>> {
         let (journal, read) = (Journal::of(&self.app.storage, &self.run), self.read);
         let mut watch = journal.watch();
-        patiently(|| journal.read_from(read)).await?.iter().for_each(|entry| self.push(entry));
+        journal.read_from(read).await?.iter().for_each(|entry| self.push(entry));
         let events = self.view.take();
         if events.is_empty() {
             // Its project may have been deleted meanwhile.

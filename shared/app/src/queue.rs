@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shopwright_protocol::{Context, Result};
 use shopwright_storage::{Delivery, Lane};
 
-use crate::{App, driver, jobs, purge, records::patiently, watchdog};
+use crate::{App, driver, jobs, purge, watchdog};
 
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 
@@ -35,7 +35,7 @@ impl Message {
     pub(crate) async fn send(&self, app: &App, delay: Duration) -> Result<()> {
         let lane = if matches!(self, Self::Job { .. }) { Lane::Jobs } else { Lane::Watchdog };
         let body = serde_json::to_string(self).context("encoding a queue message")?;
-        patiently(|| app.storage.queue.send(lane, body.clone(), delay)).await
+        app.storage.queue.send(lane, body.clone(), delay).await
     }
 }
 

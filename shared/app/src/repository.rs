@@ -4,16 +4,13 @@ use quick_cache::{Weighter, sync::Cache};
 use shopwright_engine::Base;
 use shopwright_protocol::{Context, Result, Tree};
 use shopwright_services::git::{Head, Mirror};
-use shopwright_storage::Key;
+use shopwright_storage::{Key, patiently};
 
 use crate::{
     App,
     app::new_id,
     jobs::{Ticket, sync::Snapshot},
-    records::{
-        patiently,
-        project::{self, Project},
-    },
+    records::project::{self, Project},
 };
 
 const CACHE_BYTES: u64 = 256 * 1024 * 1024;
@@ -126,7 +123,7 @@ pub(crate) async fn snapshot(app: &App, project: &str, commit: &str) -> Result<O
     if let Some(tree) = app.trees.0.get(&name) {
         return Ok(Some(tree));
     }
-    let Some(packed) = patiently(|| app.storage.blobs.get(&name)).await? else { return Ok(None) };
+    let Some(packed) = app.storage.blobs.get(&name).await? else { return Ok(None) };
     let tree = Tree::unpack(&packed)?;
     app.trees.0.insert(name, tree.clone());
     Ok(Some(tree))

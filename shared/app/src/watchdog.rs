@@ -8,7 +8,7 @@ use shopwright_protocol::Result;
 use crate::{
     App, driver,
     queue::Message,
-    records::{commit, journal::Journal, signals::Signals},
+    records::{journal::Journal, signals::Signals},
 };
 
 /// How many rounds a watchdog waits for the run that it was posted just ahead of.
@@ -35,7 +35,7 @@ pub(crate) async fn check(app: &Arc<App>, run: &str, round: u64) -> Result<()> {
     let signals = Signals(run);
     if round >= app.store().read(&signals.key(ROUND)).await?.unwrap_or(0) {
         come_back(app, run, round + 1).await?;
-        commit(app.store(), vec![signals.put(ROUND, &(round + 1))]).await?;
+        app.store().commit(vec![signals.put(ROUND, &(round + 1))]).await?;
     }
     driver::take_over(app, run).await
 }

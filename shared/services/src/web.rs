@@ -1,13 +1,10 @@
 //! What every HTTP client in this crate shares.
 
-use std::sync::LazyLock;
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use jiff::Timestamp;
-use reqwest::header::HeaderMap;
-use reqwest::redirect::Policy;
-use reqwest::{Client, ClientBuilder, Response};
+use reqwest::{Client, ClientBuilder, Response, header::HeaderMap, redirect::Policy};
 use shopwright_protocol::{Error, Result};
 use url::{Host, Url};
 

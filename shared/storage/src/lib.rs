@@ -7,6 +7,7 @@ mod blobs;
 pub mod conformance;
 mod embedded;
 mod item;
+mod patient;
 mod queue;
 mod range;
 mod store;
@@ -21,6 +22,7 @@ use std::{
 
 pub use blobs::{Blobs, check_blob_name};
 pub use item::{FORMAT, Item, Key, Version};
+pub use patient::patiently;
 pub use queue::{Delivery, Lane, MAX_DELAY, Queue, check_message};
 pub use range::Range;
 pub use store::Store;

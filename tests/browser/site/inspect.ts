@@ -4,9 +4,9 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import axe from "axe-core";
 import type { Result as Report } from "lighthouse";
-import { chromium, type Page } from "playwright-core";
+import type { Page } from "playwright-core";
+import { executablePath, launch, seriousViolations } from "../chromium.ts";
 
 interface Seen {
   path: string;
@@ -25,7 +25,6 @@ const CATEGORIES = ["performance", "accessibility", "best-practices", "seo"];
 const options = { shots: { type: "string" }, lighthouse: { type: "boolean" } } as const;
 const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
 const [url, ...paths] = positionals;
-const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 
 /** Runs in the page. */
 function readPage(): Omit<Seen, "path"> {
@@ -49,13 +48,6 @@ function readPage(): Omit<Seen, "path"> {
   };
 }
 
-async function seriousViolations(page: Page): Promise<string[]> {
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id} at ${nodes[0].target.join(" ")}`);
-}
-
 async function inspect(page: Page, path: string): Promise<Seen> {
   const faults = new Set<string>();
   page.on("pageerror", (error) => faults.add(error.message));
@@ -68,7 +60,6 @@ async function inspect(page: Page, path: string): Promise<Seen> {
   });
   page.setDefaultTimeout(300_000);
   await page.goto(url + path);
-  await page.evaluate(axe.source);
 
   for (const [screen, viewport] of Object.entries(SCREENS)) {
     await page.setViewportSize(viewport);
@@ -84,14 +75,15 @@ async function inspect(page: Page, path: string): Promise<Seen> {
 /** With Lighthouse's default of a mid-range phone on a slow network. */
 function lighthouse(path: string): Record<string, number> {
   const program = fileURLToPath(import.meta.resolve("lighthouse/cli/index.js"));
-  const settings = ["--output=json", "--quiet", "--no-enable-error-reporting", "--chrome-flags=--headless --no-sandbox"];
+  const chrome = `--chrome-flags=--headless${process.getuid?.() === 0 ? " --no-sandbox" : ""}`;
+  const settings = ["--output=json", "--quiet", "--no-enable-error-reporting", chrome];
   const env = { ...process.env, CHROME_PATH: executablePath };
   const json = execFileSync(process.execPath, [program, url + path, ...settings], { env, maxBuffer: 1 << 28 });
   const report: Report = JSON.parse(json.toString());
   return Object.fromEntries(CATEGORIES.map((name) => [name, Math.round((report.categories[name].score ?? 0) * 100)]));
 }
 
-const browser = await chromium.launch({ executablePath, timeout: 300_000 });
+const browser = await launch();
 const pages: Seen[] = [];
 for (const path of paths) {
   const page = await browser.newPage({ viewport: SCREENS.phone });

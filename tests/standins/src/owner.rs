@@ -1,8 +1,6 @@
 //! A shop's owner, who works on the repository with plain git.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::{fs, path::Path, process::Command};
 
 use tempfile::TempDir;
 

@@ -4,7 +4,7 @@ use shopwright_aws_tests::{command, installed};
 
 #[test]
 fn each_python_environment_refuses_other_hosts() {
-    for environment in ["ministack", "sam", "cli"] {
+    for environment in ["ministack", "sam", "cli", "schemathesis"] {
         // Raises the event that Python raises before a socket call. No socket is opened.
         let allows = |event: &str| {
             let mut python = command(installed(environment, "python"), "http://127.0.0.1:9").into_std();

@@ -13,7 +13,7 @@ use super::{
     new_secret,
     users::name_taken,
 };
-use crate::{App, records::commit};
+use crate::App;
 
 const LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -40,7 +40,7 @@ fn key(invitation: &str) -> Key {
 /// Good once, for a week.
 pub(crate) async fn invite(app: &App, terms: &Terms) -> Result<String> {
     let invitation = new_secret("swi_");
-    commit(app.store(), vec![Write::put(key(&invitation), terms).expires_in(LIFETIME)]).await?;
+    app.store().commit(vec![Write::put(key(&invitation), terms).expires_in(LIFETIME)]).await?;
     Ok(invitation)
 }
 
@@ -74,7 +74,7 @@ pub(crate) async fn sign_up(
         };
         writes.push(Write::put(user.key(), &user).expect(Expect::Absent));
         writes.extend(spend);
-        if commit(app.store(), writes).await? {
+        if app.store().commit(writes).await? {
             return Ok(Account { user, key });
         }
     }

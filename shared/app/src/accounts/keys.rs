@@ -6,7 +6,7 @@ use shopwright_storage::{Key, Range, Write};
 use utoipa::ToSchema;
 
 use super::{User, credential_key, digest, new_secret};
-use crate::{App, app::now, records::commit};
+use crate::{App, app::now};
 
 pub(super) const PREFIX: &str = "swk_";
 const MAX_KEYS: usize = 50;
@@ -64,7 +64,7 @@ pub(crate) async fn create(app: &App, user: &str, label: &str) -> Result<IssuedK
             .hint("Revoke one that you no longer use."));
     }
     let (issued, writes) = issue(user, label);
-    commit(app.store(), writes).await?;
+    app.store().commit(writes).await?;
     Ok(issued)
 }
 
@@ -81,14 +81,14 @@ pub(crate) async fn revoke(app: &App, user: &str, id: &str) -> Result<KeyInfo> {
         Error::not_found("no_such_key", "You have no key with that id.")
             .hint("See yours with `shopwright account keys`.")
     })?;
-    commit(app.store(), found.revocation(user).into()).await?;
+    app.store().commit(found.revocation(user).into()).await?;
     Ok(found.info)
 }
 
 pub(crate) async fn replace_all(app: &App, user: &User) -> Result<IssuedKey> {
     user.ensure_managed()?;
     for key in listed(app, &user.name).await? {
-        commit(app.store(), key.revocation(&user.name).into()).await?;
+        app.store().commit(key.revocation(&user.name).into()).await?;
     }
     create(app, &user.name, "from an operator").await
 }

@@ -4,7 +4,7 @@ use shopwright_storage::{Expect, Key, Range, Write};
 use utoipa::ToSchema;
 
 use super::{LOCAL_OWNER, keys};
-use crate::{App, app::now, records::commit};
+use crate::{App, app::now};
 
 const PARTITION: &str = "users";
 const MAX_NAME_BYTES: usize = 64;
@@ -76,7 +76,7 @@ impl User {
     pub(crate) async fn set_suspended(self, app: &App, suspended: bool) -> Result<Self> {
         self.ensure_managed()?;
         let user = Self { suspended, ..self };
-        commit(app.store(), vec![Write::put(user.key(), &user)]).await?;
+        app.store().commit(vec![Write::put(user.key(), &user)]).await?;
         Ok(user)
     }
 }
@@ -91,7 +91,7 @@ impl App {
         } else {
             Expect::Absent
         }));
-        Ok(commit(self.store(), writes).await?.then_some(issued.key))
+        Ok(self.store().commit(writes).await?.then_some(issued.key))
     }
 }
 

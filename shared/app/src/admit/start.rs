@@ -10,7 +10,7 @@ use super::services::Head;
 use crate::{
     App, driver,
     ledger::Payer,
-    records::{commit, journal::Journal, lease::Lease, line, project, signals::Signals, thread::Thread},
+    records::{journal::Journal, lease::Lease, line, project, signals::Signals, thread::Thread},
     watchdog,
 };
 
@@ -103,7 +103,7 @@ async fn store(
     writes.push(project::index_run(admission));
     writes.extend_from_slice(alongside);
 
-    if commit(app.store(), writes).await? {
+    if app.store().commit(writes).await? {
         return Ok(Stored::Now(entries));
     }
     if journal.has(0).await? {

@@ -6,10 +6,7 @@ use shopwright_protocol::{Context, Result};
 use shopwright_services::database::{Api, Database, Management};
 use shopwright_storage::{Key, Sealed, Write};
 
-use crate::{
-    App,
-    records::{commit, patiently, project::partition},
-};
+use crate::{App, records::project::partition};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Connection {
@@ -74,7 +71,7 @@ impl Connection {
 
     pub(crate) async fn load(app: &App, project: &str) -> Result<Option<Self>> {
         let key = key(project);
-        let Some(sealed) = patiently(|| app.store().read::<Sealed>(&key)).await? else { return Ok(None) };
+        let Some(sealed) = app.store().read::<Sealed>(&key).await? else { return Ok(None) };
         let opened = app.storage.vault.open(&context(project), &sealed).await?;
         serde_json::from_str(opened.expose_secret()).context("reading the database's connection").map(Some)
     }
@@ -83,7 +80,7 @@ impl Connection {
         let plain =
             SecretString::from(serde_json::to_string(self).context("writing the database's connection")?);
         let sealed = app.storage.vault.seal(&context(project), &plain).await?;
-        commit(app.store(), vec![Write::put(key(project), &sealed)]).await.map(drop)
+        app.store().commit(vec![Write::put(key(project), &sealed)]).await.map(drop)
     }
 }
 

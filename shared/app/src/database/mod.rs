@@ -65,7 +65,9 @@ impl<'a> ProjectDatabase<'a> {
         match &self.place {
             Place::Connected(connection) => match connection.database(self.app).await? {
                 Database::Supabase(project) => project.send_sign_ins_to(url).await,
-                Database::Postgres(_) => Err(Error::conflict("no_management_api", "A connection string cannot set it.")),
+                Database::Postgres(_) => {
+                    Err(Error::conflict("no_management_api", "A connection string cannot set it."))
+                }
             },
             _ => Ok(()),
         }

@@ -6,13 +6,13 @@ use jiff::Timestamp;
 use shopwright_engine::{Landing, Shipment};
 use shopwright_protocol::{ChangeSet, ErrorKind, Migration, Result, Tree, path};
 use shopwright_services::database::{Approval, History, Release, Report, TYPES_PATH, next_version};
-use shopwright_storage::{Key, unix_millis};
+use shopwright_storage::{Key, patiently, unix_millis};
 
 use super::ProjectDatabase;
 use crate::{
     App,
     rate::{self, Limit},
-    records::{patiently, project::partition},
+    records::project::partition,
 };
 
 const MIGRATIONS: Limit = Limit { count: 20, per: Duration::from_secs(3600) };

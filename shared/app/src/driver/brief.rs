@@ -16,7 +16,7 @@ use crate::{
     jobs::{Ticket, sync::Snapshot},
     records::{
         journal::Journal,
-        line, patiently,
+        line,
         project::{self, Project},
         thread::Thread,
     },
@@ -41,7 +41,7 @@ impl Driver {
 async fn wait_in_line(app: &App, admission: &Admission, voice: Voice) -> Result<()> {
     voice.report(Entry::Notice("Waiting for another change to this project to finish.".into()));
     let mut watch = app.store().watch(&project::partition(&admission.project));
-    while !patiently(|| line::join(app.store(), &admission.project, &admission.run)).await? {
+    while !line::join(app.store(), &admission.project, &admission.run).await? {
         watch.changed().await;
     }
     Ok(())

@@ -75,7 +75,7 @@ pub(crate) async fn take_over(app: &Arc<App>, run: &str) -> Result<()> {
             return Ok(());
         }
         let fence = journal.write(&admission.project, entries.len(), &Entry::Resumed).await?;
-        if crate::records::commit(app.store(), vec![fence]).await? {
+        if app.store().commit(vec![fence]).await? {
             entries.push(Entry::Resumed);
             drive(app.clone(), lease, entries, None)?.await;
             return Ok(());

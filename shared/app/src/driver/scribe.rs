@@ -14,7 +14,7 @@ use super::{Interruption, Stepped};
 use crate::{
     App,
     feed::Feed,
-    records::{commit, journal::Journal, signals::Signals},
+    records::{journal::Journal, signals::Signals},
 };
 
 /// How often streamed text is journaled. Only clients of other processes wait for that.
@@ -90,7 +90,7 @@ impl Scribe {
     pub(super) async fn append_with(&mut self, entry: Entry, mut writes: Vec<Write>) -> Result<bool> {
         let number = self.feed.borrow().entries.len();
         writes.push(self.journal.write(&self.project, number, &entry).await?);
-        if !commit(self.app.store(), writes).await? {
+        if !self.app.store().commit(writes).await? {
             return if self.journal.has(number).await? { Err(taken_over()) } else { Ok(false) };
         }
         let entry = Arc::new(entry);

@@ -24,7 +24,6 @@ use crate::{
     agenda::{Appointment, Business},
     alerts::{self, AlertKind},
     app::derived_id,
-    records::commit,
 };
 
 /// One failed look is no outage.
@@ -54,12 +53,10 @@ pub(super) async fn begin(edition: &Edition<'_>, host: &ProjectHost<'_>) -> Resu
     // An outage that this deploy has ended should not be shown for another hour.
     let has_outage = Hosting::load(app, project).await?.outage.is_some();
     let now = Timestamp::now();
-    commit(
-        app.store(),
-        vec![book(project, if has_outage { now } else { next_turn(app, project, now) }, false)],
-    )
-    .await
-    .map(drop)
+    app.store()
+        .commit(vec![book(project, if has_outage { now } else { next_turn(app, project, now) }, false)])
+        .await
+        .map(drop)
 }
 
 /// Looks once, and gives the writes that note what it saw and book the next look.

@@ -15,7 +15,7 @@ use crate::{
     agenda::{Appointment, Business},
     app::derived_id,
     jobs::JobSite,
-    records::{commit, journal::Journal, project::Project},
+    records::{journal::Journal, project::Project},
 };
 
 const GIVE_UP_AFTER: SignedDuration = SignedDuration::from_hours(72);
@@ -54,7 +54,7 @@ pub(super) async fn attach(
         domain,
         until: since + GIVE_UP_AFTER,
     };
-    commit(app.store(), vec![Appointment { at: since, business: Business::Domain(watch) }.book()]).await?;
+    app.store().commit(vec![Appointment { at: since, business: Business::Domain(watch) }.book()]).await?;
     Ok(attached)
 }
 

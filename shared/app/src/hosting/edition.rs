@@ -14,10 +14,7 @@ use super::{embedded::Purpose, needs_netlify, payments, secrets};
 use crate::{
     App,
     database::ProjectDatabase,
-    records::{
-        commit,
-        project::{Project, partition},
-    },
+    records::project::{Project, partition},
     repository::Repository,
     run_gate, versions,
 };
@@ -157,7 +154,9 @@ impl Subject for Edition<'_> {
                 Error::invalid("not_green", message).hint("Ask for that to be mended, then deploy again.")
             );
         }
-        commit(self.app.store(), vec![Write::put(self.verdict_key(), &true).expires_in(VERDICT_LASTS)])
+        self.app
+            .store()
+            .commit(vec![Write::put(self.verdict_key(), &true).expires_in(VERDICT_LASTS)])
             .await
             .map(drop)
     }

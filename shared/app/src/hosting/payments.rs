@@ -6,11 +6,7 @@ use shopwright_services::stripe::{Stripe, StripeMode};
 use shopwright_storage::{Key, Write};
 
 use super::secrets::{self, Secret};
-use crate::{
-    App,
-    app::derived_id,
-    records::{commit, project::partition},
-};
+use crate::{App, app::derived_id, records::project::partition};
 
 pub(crate) const KEY: &str = "STRIPE_SECRET_KEY";
 pub(super) const WEBHOOK_SECRET: &str = "STRIPE_WEBHOOK_SECRET";
@@ -22,7 +18,7 @@ pub(crate) async fn connect(app: &App, project: &str, key: &SecretString) -> Res
     let stripe = Stripe::new(&app.settings.hosting.stripe_api, key.clone())?;
     stripe.check().await?;
     let sealed = secrets::seal(app, project, KEY, &key, stripe.mode == StripeMode::Test).await?;
-    commit(app.store(), vec![sealed]).await.map(drop)
+    app.store().commit(vec![sealed]).await.map(drop)
 }
 
 /// Previews get a test key and never a live one, so that is what tells them apart.
@@ -46,5 +42,5 @@ pub(super) async fn register_webhook(app: &App, project: &str, site_url: &str, r
     }
     let webhook = stripe.create_webhook(&url, &derived_id(&[run, &url])).await?;
     let secret = secrets::seal(app, project, WEBHOOK_SECRET, &webhook.secret, false).await?;
-    commit(app.store(), vec![secret, Write::put(endpoint, &webhook.id)]).await.map(drop)
+    app.store().commit(vec![secret, Write::put(endpoint, &webhook.id)]).await.map(drop)
 }

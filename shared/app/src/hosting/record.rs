@@ -15,10 +15,7 @@ use super::{
 use crate::{
     App,
     app::now,
-    records::{
-        patiently,
-        project::{Project, partition},
-    },
+    records::project::{Project, partition},
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -51,7 +48,7 @@ fn token_context(project: &str) -> String {
 impl Hosting {
     pub(crate) async fn load(app: &App, project: &str) -> Result<Self> {
         let key = key(project);
-        Ok(patiently(|| app.store().read(&key)).await?.unwrap_or_default())
+        Ok(app.store().read(&key).await?.unwrap_or_default())
     }
 
     pub(super) async fn change(app: &App, project: &str, change: impl Fn(&mut Self) + Sync) -> Result<()> {

@@ -9,10 +9,7 @@ use shopwright_storage::{Key, Range, Sealed, Write};
 use utoipa::ToSchema;
 
 use super::payments;
-use crate::{
-    App,
-    records::{commit, project::partition},
-};
+use crate::{App, records::project::partition};
 
 const MAX_SECRETS: usize = 50;
 const MAX_NAME_BYTES: usize = 100;
@@ -79,7 +76,7 @@ pub(crate) async fn set(
         )
         .hint("Delete one that the site no longer reads."));
     }
-    commit(app.store(), vec![seal(app, project, name, value, previews).await?]).await.map(drop)
+    app.store().commit(vec![seal(app, project, name, value, previews).await?]).await.map(drop)
 }
 
 pub(crate) async fn delete(app: &App, project: &str, name: &str) -> Result<()> {

@@ -8,6 +8,7 @@ mod cards;
 mod catalog;
 mod chat;
 mod database;
+mod description;
 mod error;
 mod extract;
 mod files;
@@ -77,6 +78,7 @@ fn api() -> Routes {
 
 pub fn router(app: Arc<App>) -> Router {
     let (router, description) = api().split_for_parts();
+    let description = description::complete(description);
     router
         .route("/openapi.json", get(async move || Json(description)))
         .route("/mcp", any(mcp::serve))
@@ -96,7 +98,7 @@ fn no_such_route() -> Error {
 }
 
 /// Says that the server is up. Needs no key.
-#[utoipa::path(get, path = "/healthz", responses((status = OK, body = Value)))]
+#[utoipa::path(get, path = "/healthz", responses((status = OK, body = Value), (status = "default", body = Problem)))]
 async fn health() -> Json<Value> {
     Json(json!({"ok": true, "version": env!("CARGO_PKG_VERSION")}))
 }

@@ -1,7 +1,7 @@
 //! The worker's side of a job: doing it once, and reporting on it.
 
 use shopwright_protocol::{Check, Error, Result, text};
-use shopwright_storage::Write;
+use shopwright_storage::{Write, patiently};
 use tokio::sync::mpsc;
 use tracing::Instrument;
 
@@ -9,7 +9,7 @@ use super::{JobSite, Records, Report, Request, dispatch};
 use crate::{
     App,
     app::without_panics,
-    records::{commit, lease::Lease, patiently, project::Project, signals::Signals, stowed::Stowed},
+    records::{lease::Lease, project::Project, signals::Signals, stowed::Stowed},
 };
 
 /// A job that has killed this many workers would kill the next one too.
@@ -32,7 +32,7 @@ pub(crate) async fn execute(app: &App, run: &str, job: &str) -> Result<()> {
             done = perform(app, records, &request, report) => done,
             withdrawn = withdrawal(app, records) => {
                 withdrawn?;
-                commit(app.store(), vec![Write::delete(records.report())]).await.map(drop)
+                app.store().commit(vec![Write::delete(records.report())]).await.map(drop)
             }
         }
     };
@@ -78,12 +78,12 @@ async fn perform(app: &App, records: Records<'_>, request: &Request, mut report:
 }
 
 async fn save(app: &App, records: Records<'_>, report: &Report) -> Result<()> {
-    commit(app.store(), vec![records.signals.put(records.report().sort, report)]).await.map(drop)
+    app.store().commit(vec![records.signals.put(records.report().sort, report)]).await.map(drop)
 }
 
 async fn withdrawal(app: &App, records: Records<'_>) -> Result<()> {
     let (mut watch, request) = (records.signals.watch(app.store()), records.request());
-    while patiently(|| app.store().get(&request)).await?.is_some() {
+    while app.store().get(&request).await?.is_some() {
         watch.changed().await;
     }
     Ok(())

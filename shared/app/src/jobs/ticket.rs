@@ -14,9 +14,7 @@ use crate::{
     app::{derived_id, new_id},
     queue::Message,
     records::{
-        commit,
         lease::Lease,
-        patiently,
         signals::Signals,
         stowed::{Stowed, to_json},
     },
@@ -56,12 +54,11 @@ impl<J: Job> Ticket<J> {
     /// Safe to repeat, and to drop half-way.
     pub(crate) async fn submit(&self, app: &App) -> Result<()> {
         let (records, request) = (self.records(), self.records().request());
-        if patiently(|| app.store().get(&request)).await?.is_none() {
+        if app.store().get(&request).await?.is_none() {
             let folder = records.signals.folder(&self.project);
             let input = Stowed::put(&*app.storage.blobs, &folder, self.input.clone()).await?;
             let body = Request { kind: J::KIND.into(), project: self.project.clone(), input };
-            commit(app.store(), vec![records.signals.put(request.sort, &body).expect(Expect::Absent)])
-                .await?;
+            app.store().commit(vec![records.signals.put(request.sort, &body).expect(Expect::Absent)]).await?;
         }
         self.announce(app).await
     }
@@ -77,7 +74,7 @@ impl<J: Job> Ticket<J> {
         let mut watch = records.signals.watch(app.store());
         let (mut told, mut next_look) = (0, Instant::now() + app.settings.lease);
         loop {
-            let report: Report = patiently(|| app.store().read(&report_key)).await?.unwrap_or_default();
+            let report: Report = app.store().read(&report_key).await?.unwrap_or_default();
             match report.result {
                 Some(Ok(output)) => return Ok(Ok(output.get(&*app.storage.blobs).await?)),
                 Some(Err(error)) => return Ok(Err(error)),

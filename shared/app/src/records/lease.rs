@@ -3,7 +3,6 @@
 use shopwright_protocol::Result;
 use shopwright_storage::{Expect, Key, Write};
 
-use super::commit;
 use crate::App;
 
 pub(crate) struct Lease {
@@ -38,7 +37,7 @@ impl Lease {
 
     async fn write(app: &App, key: Key, expected: Expect) -> Result<Option<Self>> {
         let (lease, write) = Self::propose(app, key, expected);
-        Ok(commit(app.store(), vec![write]).await?.then_some(lease))
+        Ok(app.store().commit(vec![write]).await?.then_some(lease))
     }
 
     /// Does the work while keeping the lease, then gives it up. `None` if it was lost first.

@@ -3,7 +3,7 @@
 use shopwright_protocol::Result;
 use shopwright_storage::{Expect, Key, Store, Write};
 
-use super::{commit, project};
+use super::project;
 
 fn key(project: &str) -> Key {
     Key::new(project::partition(project), "line")
@@ -16,7 +16,7 @@ pub(crate) async fn join(store: &dyn Store, project: &str, run: &str) -> Result<
         let mut runs = runs.unwrap_or_default();
         if !runs.iter().any(|waiting| waiting == run) {
             runs.push(run.to_owned());
-            if !commit(store, vec![Write::put(key(project), &runs).expect(unchanged)]).await? {
+            if !store.commit(vec![Write::put(key(project), &runs).expect(unchanged)]).await? {
                 continue;
             }
         }

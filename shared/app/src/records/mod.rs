@@ -21,19 +21,3 @@ pub(crate) mod signals;
 pub(crate) mod stowed;
 mod summary;
 pub(crate) mod thread;
-
-use backon::{ExponentialBuilder, Retryable};
-use shopwright_protocol::{Error, Result};
-use shopwright_storage::{Store, Write};
-
-/// Tries again after a fault that may pass. The work must be safe to repeat.
-pub(crate) async fn patiently<T, F: Future<Output = Result<T>>>(work: impl FnMut() -> F) -> Result<T> {
-    let backoff =
-        ExponentialBuilder::new().with_min_delay(std::time::Duration::from_millis(200)).with_factor(3.0);
-    work.retry(backoff.with_jitter()).when(Error::is_transient).await
-}
-
-/// A commit whose reply was lost recognises its own writes on the next try.
-pub(crate) async fn commit(store: &dyn Store, writes: Vec<Write>) -> Result<bool> {
-    patiently(|| store.commit(writes.clone())).await
-}

@@ -9,7 +9,6 @@ use shopwright_protocol::{Error, Result, text};
 use shopwright_services::git::{self, Remote};
 use shopwright_storage::{Expect, Key, Range, Sealed, Write};
 
-use super::commit;
 use crate::{
     App,
     app::{new_id, now},
@@ -107,7 +106,7 @@ impl Project {
             Write::put(key(&project.id), &project),
             Write::put(name_key(owner, name), &project.id).expect(Expect::Absent),
         ];
-        if commit(app.store(), writes).await? { Ok(project) } else { Err(taken()) }
+        if app.store().commit(writes).await? { Ok(project) } else { Err(taken()) }
     }
 
     /// For work that was authorised when it began.

@@ -3,10 +3,7 @@
 use shopwright_protocol::{Error, Result};
 use shopwright_storage::{Expect, Key, Range, Write};
 
-use super::{
-    commit,
-    project::{self, Project, name_key},
-};
+use super::project::{self, Project, name_key};
 use crate::{App, accounts::User};
 
 /// Deleting a project takes it off everyone's list in one commit.
@@ -78,7 +75,7 @@ impl Project {
             for user in project.collaborators.iter().chain([&project.owner]) {
                 writes.extend(project.unlist(app, user).await?);
             }
-            if commit(app.store(), writes).await? {
+            if app.store().commit(writes).await? {
                 return Ok(());
             }
         }
@@ -99,7 +96,7 @@ impl Project {
         alongside: impl IntoIterator<Item = Write>,
     ) -> Result<bool> {
         let record = Write::put(project::key(&self.id), self).expect(unchanged);
-        commit(app.store(), alongside.into_iter().chain([record]).collect()).await
+        app.store().commit(alongside.into_iter().chain([record]).collect()).await
     }
 
     fn place_of(&self, user: &str) -> Result<usize> {

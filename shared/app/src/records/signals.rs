@@ -5,7 +5,7 @@ use std::time::Duration;
 use shopwright_protocol::Result;
 use shopwright_storage::{Key, Range, Store, Watch, Write, unix_millis_in};
 
-use crate::{App, app::now, records::patiently};
+use crate::{App, app::now};
 
 /// Signals are deleted when their run ends. This catches any that a crash leaves.
 const LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
@@ -43,12 +43,12 @@ impl Signals<'_> {
     }
 
     pub(crate) async fn request_stop(self, store: &dyn Store) -> Result<()> {
-        super::commit(store, vec![self.put(STOP, &0)]).await.map(drop)
+        store.commit(vec![self.put(STOP, &0)]).await.map(drop)
     }
 
     /// Stops the run after a while, unless its owner is back by then.
     pub(crate) async fn owner_left(self, store: &dyn Store, grace: Duration) -> Result<()> {
-        super::commit(store, vec![self.put(STOP_UNLESS_BACK, &unix_millis_in(grace))]).await.map(drop)
+        store.commit(vec![self.put(STOP_UNLESS_BACK, &unix_millis_in(grace))]).await.map(drop)
     }
 
     pub(crate) async fn owner_is_back(self, store: &dyn Store) -> Result<()> {
@@ -57,7 +57,7 @@ impl Signals<'_> {
 
     /// `None` if nobody has asked the run to stop.
     pub(crate) async fn time_until_stop(self, store: &dyn Store) -> Result<Option<Duration>> {
-        let due: Vec<u64> = patiently(|| store.list(Range::prefix(self.partition(), STOP))).await?;
+        let due: Vec<u64> = store.list(Range::prefix(self.partition(), STOP)).await?;
         Ok(due.into_iter().min().map(|due| Duration::from_millis(due.saturating_sub(now()))))
     }
 

@@ -5,7 +5,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use shopwright_protocol::{Context, Result};
 use shopwright_storage::Blobs;
 
-use crate::{app::new_id, records::patiently};
+use crate::app::new_id;
 
 /// DynamoDB bills writes by the kilobyte and S3 by the request; this is about where they meet.
 const INLINE_BYTES: usize = 8 * 1024;
@@ -29,7 +29,7 @@ impl Stowed {
         }
         let name = format!("{folder}/{}", new_id());
         let bytes = bytes::Bytes::from(String::from(Box::<str>::from(json)));
-        patiently(|| blobs.put(&name, bytes.clone())).await?;
+        blobs.put(&name, bytes.clone()).await?;
         Ok(Self::Blob(name))
     }
 
@@ -37,7 +37,7 @@ impl Stowed {
         match self {
             Self::Inline(json) => serde_json::from_str(json.get()),
             Self::Blob(name) => {
-                let bytes = patiently(|| blobs.get(name)).await?;
+                let bytes = blobs.get(name).await?;
                 serde_json::from_slice(&bytes.context(format_args!("the blob {name} is missing"))?)
             }
         }

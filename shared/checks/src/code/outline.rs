@@ -104,8 +104,11 @@ fn tokens_that_may_nest(text: &str) -> usize {
 fn parse(text: &str, language: SourceType) -> Outline {
     let allocator = Allocator::default();
     // Node lets a CommonJS script return at its top level.
-    let options =
-        ParseOptions { allow_return_outside_function: language.is_javascript(), build_module_record: true, ..ParseOptions::default() };
+    let options = ParseOptions {
+        allow_return_outside_function: language.is_javascript(),
+        build_module_record: true,
+        ..ParseOptions::default()
+    };
     let parsed = Parser::new(&allocator, text, language).with_options(options).parse();
     let mut collector = Collector::default();
     collector.visit_program(&parsed.program);
@@ -128,7 +131,12 @@ fn parse(text: &str, language: SourceType) -> Outline {
     Outline {
         errors: errors.collect(),
         directives: parsed.program.directives.iter().map(|it| it.directive.to_string()).collect(),
-        exports: parsed.module_record.iter().flat_map(|it| it.exported_bindings.keys()).map(ToString::to_string).collect(),
+        exports: parsed
+            .module_record
+            .iter()
+            .flat_map(|it| it.exported_bindings.keys())
+            .map(ToString::to_string)
+            .collect(),
         comments: parsed.program.comments.iter().map(|comment| range(comment.content_span())).collect(),
         ..collector.outline
     }
@@ -152,7 +160,8 @@ impl<'a> Visit<'a> for Collector {
             self.too_deep_at.get_or_insert(node.span().start as usize);
         }
         if let Some(source) = loaded_module(node) {
-            let import = Import { specifier: source.value.display().to_string(), offset: source.span.start as usize };
+            let import =
+                Import { specifier: source.value.display().to_string(), offset: source.span.start as usize };
             self.outline.imports.push(import);
         }
         let outline = &mut self.outline;

@@ -30,7 +30,9 @@ impl Name {
     /// The name in a node that holds nothing but a dotted path.
     pub(super) fn of(node: &SyntaxNode) -> Option<Self> {
         let is_part = |part: &SyntaxNode| matches!(part.kind(), PATH_SEGMENT | PATH_SEGMENT_REF | NAME_REF);
-        Self::from_parts(node.descendants().filter(is_part).map(|part| normalize_name_node(&part).into_owned()).collect())
+        Self::from_parts(
+            node.descendants().filter(is_part).map(|part| normalize_name_node(&part).into_owned()).collect(),
+        )
     }
 
     /// The function that a call names. SQL's own forms, such as `extract(… from …)`, name none.
@@ -106,7 +108,10 @@ pub(super) fn contains(node: &SyntaxNode, kind: SyntaxKind) -> bool {
 
 /// The one-word names of a kind under a node, such as its roles or schemas.
 pub(super) fn words(node: &SyntaxNode, kind: SyntaxKind) -> Vec<String> {
-    node.descendants().filter(|part| part.kind() == kind).map(|part| normalize_name_node(&part).into_owned()).collect()
+    node.descendants()
+        .filter(|part| part.kind() == kind)
+        .map(|part| normalize_name_node(&part).into_owned())
+        .collect()
 }
 
 pub(super) fn strings(node: &SyntaxNode) -> impl Iterator<Item = String> + use<> {

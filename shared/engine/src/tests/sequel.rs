@@ -32,7 +32,7 @@ fn mechanical_fixes_come_first_and_share_one_commit_with_the_models() {
     run.scan(findings(0..3), Some("mechanical")).judge(&[]).scan(findings(1..3), None);
     run.turn("", write("by the model")).turn("One is yours.", vec![]).judge(&[]);
     assert_eq!(run.errand().files.len(), 2);
-    run.scan(findings(2..3), None).turn("I can do no more.", vec![]).ship();
+    run.scan(findings(2..3), None).turn("I can do no more.", vec![]).judge(&[]).ship();
 
     let receipt = run.finish();
     let report = receipt.scan.unwrap();

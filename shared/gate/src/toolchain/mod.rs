@@ -138,8 +138,7 @@ fn done_marker(folder: &Path) -> PathBuf {
 
 /// The real file behind a command's name.
 pub(crate) fn which(name: &str) -> Option<PathBuf> {
-    let path = env::var_os("PATH")?;
-    env::split_paths(&path).find_map(|dir| dir.join(name).canonicalize().ok().filter(|file| file.is_file()))
+    which::which(name).ok()?.canonicalize().ok()
 }
 
 /// An installation that can be shown to a sandbox: it is complete in itself, and holds nothing else

@@ -2,7 +2,10 @@
 
 use reqwest::{Method, RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
-use serde::{Deserialize, de::{DeserializeOwned, IgnoredAny}};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use serde_json::json;
 use shopwright_protocol::{Context, Error, Result, text};
 use url::Url;
@@ -75,7 +78,9 @@ impl Management {
         let others = listed.split(',').filter(|other| !other.is_empty() && *other != pages);
         let allowed = others.chain([pages.as_str()]).collect::<Vec<_>>().join(",");
         let change = json!({"site_url": url, "uri_allow_list": allowed});
-        self.send::<IgnoredAny>(self.request(Method::PATCH, &["config", "auth"])?.json(&change)).await.map(drop)
+        self.send::<IgnoredAny>(self.request(Method::PATCH, &["config", "auth"])?.json(&change))
+            .await
+            .map(drop)
     }
 
     pub(super) async fn check(&self) -> Result<()> {

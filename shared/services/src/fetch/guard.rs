@@ -1,10 +1,7 @@
 //! Decides where a connection may go. It sits in the HTTP client's resolver, so the addresses that it
 //! approves are the very ones that are dialled: a name cannot answer differently in between.
 
-use std::fmt;
-use std::io;
-use std::net::SocketAddr;
-use std::sync::Arc;
+use std::{fmt, io, net::SocketAddr, sync::Arc};
 
 use async_trait::async_trait;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};

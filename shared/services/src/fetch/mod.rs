@@ -3,16 +3,20 @@
 mod address;
 mod guard;
 
-use std::net::SocketAddr;
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::{
+    net::SocketAddr,
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
 
 pub use address::is_public;
 use bytes::Bytes;
 use guard::{Blocked, Guard};
 pub use guard::{Resolver, SystemResolver};
-use reqwest::Client;
-use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
+use reqwest::{
+    Client,
+    header::{CONTENT_TYPE, HeaderMap, LOCATION},
+};
 use serde::Serialize;
 use shopwright_protocol::{Error, Result, text};
 use url::{Host, Url};

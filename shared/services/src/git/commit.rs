@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use shopwright_protocol::{Error, FileChanges, FileKind, Result, path};
 
-use super::Mirror;
-use super::head::object_id;
+use super::{Mirror, head::object_id};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CommitInfo {

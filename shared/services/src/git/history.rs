@@ -2,8 +2,7 @@
 
 use shopwright_protocol::Result;
 
-use super::Mirror;
-use super::head::object_id;
+use super::{Mirror, head::object_id};
 
 /// Git knows this tree without storing it.
 const EMPTY_TREE: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";

@@ -2,14 +2,18 @@
 
 use std::time::Duration;
 
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, LOCATION};
-use reqwest::{Method, RequestBuilder, Response};
+use reqwest::{
+    Method, RequestBuilder, Response,
+    header::{AUTHORIZATION, CONTENT_TYPE, LOCATION},
+};
 use secrecy::ExposeSecret;
 use shopwright_protocol::{Error, Result};
 use url::Url;
 
-use super::head::{Head, branches};
-use super::{Remote, failure};
+use super::{
+    Remote, failure,
+    head::{Head, branches},
+};
 use crate::web::{self, cause_of};
 
 const TIMEOUT: Duration = Duration::from_secs(15);

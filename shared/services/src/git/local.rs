@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use shopwright_protocol::{Context, Error, Result};
 use tokio::fs;
 
-use super::failure;
-use super::head::{Head, branches};
-use super::program::Git;
+use super::{
+    failure,
+    head::{Head, branches},
+    program::Git,
+};
 
 /// Makes an empty bare repository whose default branch is `main`, unless one is there already.
 pub async fn init_bare(path: &Path) -> Result<()> {

@@ -1,17 +1,17 @@
 //! A bare cache of one remote's objects.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use bytes::Bytes;
 use shopwright_protocol::{Context, Result};
 
-use super::head::object_id;
-use super::local::replace;
-use super::program::Git;
-use super::push::transfer;
-use super::remote::Location;
-use super::{Head, Remote, failure, init_bare};
+use super::{
+    Head, Remote, failure, head::object_id, init_bare, local::replace, program::Git, push::transfer,
+    remote::Location,
+};
 
 /// The newest commit known to be whole here. It tells the next fetch what to leave out.
 const LATEST: &str = "refs/heads/main";

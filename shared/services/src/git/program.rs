@@ -1,21 +1,26 @@
 //! Runs the `git` program: deaf to the user's configuration and hooks, unable to prompt, and on a clock.
 
-use std::ffi::OsStr;
-use std::io::ErrorKind;
-use std::path::Path;
-use std::process::Stdio;
-use std::time::Duration;
+use std::{
+    ffi::OsStr,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+    process::Stdio,
+    sync::LazyLock,
+    time::Duration,
+};
 
 use bytes::Bytes;
 use rustix::process::{Pid, Signal, kill_process_group};
 use secrecy::ExposeSecret;
 use shopwright_protocol::{Context, Error, Result};
-use tokio::io::AsyncWriteExt;
-use tokio::process::Command;
+use tokio::{io::AsyncWriteExt, process::Command};
 
 use super::Remote;
 
 const TIMEOUT: Duration = Duration::from_secs(180);
+
+/// Given a whole path, the standard library starts a program without copying this process's page tables.
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| which::which("git").unwrap_or_else(|_| "git".into()));
 
 /// All that git inherits: where programs are, and how this machine reaches the network.
 const INHERITED: [&str; 10] = [
@@ -59,7 +64,7 @@ pub(super) struct Output {
 
 impl Git {
     pub(super) fn new(git_dir: &Path, subcommand: &'static str) -> Self {
-        let mut command = Command::new("git");
+        let mut command = Command::new(&*PROGRAM);
         command.env_clear();
         command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         // The same roots of trust as our own HTTP client.

@@ -2,10 +2,7 @@
 
 use shopwright_protocol::{Context, Error, Result};
 
-use super::head::object_id;
-use super::program::Git;
-use super::remote::Location;
-use super::{Head, Mirror, Remote, failure, init_bare};
+use super::{Head, Mirror, Remote, failure, head::object_id, init_bare, program::Git, remote::Location};
 
 /// A checked-out branch moves together with its files, or, when they hold uncommitted work, not at all.
 const UPDATE_WORK_TREE: &str = "--receive-pack=git -c receive.denyCurrentBranch=updateInstead receive-pack";

@@ -1,10 +1,8 @@
 //! Where a project's repository is, and what its head is.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::{Engine, engine::general_purpose::STANDARD};
 use secrecy::{ExposeSecret, SecretString};
 use shopwright_protocol::{Context, Error, Result};
 use url::Url;

@@ -3,8 +3,7 @@
 use shopwright_protocol::{Content, File, FileChanges, Result, Tree};
 use similar::TextMerge;
 
-use super::Mirror;
-use super::commit::clashes;
+use super::{Mirror, commit::clashes};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Replay {
@@ -64,8 +63,7 @@ fn merge(before: Option<&File>, wanted: Option<&File>, found: Option<&File>) -> 
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
+    use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
 

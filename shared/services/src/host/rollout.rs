@@ -9,8 +9,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use shopwright_protocol::{DeployStatus, Deployment, Error, Probe, Result, Tree};
 
-use super::health::{Checkup, Health};
-use super::{Host, Progress, Release, Site, Variable};
+use super::{
+    Host, Progress, Release, Site, Variable,
+    health::{Checkup, Health},
+};
 use crate::fetch::Fetcher;
 
 /// A started build must always have these left: one to check its health, and one to roll it back.

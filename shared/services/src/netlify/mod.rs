@@ -8,8 +8,10 @@ mod variables;
 pub use api::Netlify;
 use async_trait::async_trait;
 pub use domains::DomainProgress;
-use reqwest::Method;
-use reqwest::multipart::{Form, Part};
+use reqwest::{
+    Method,
+    multipart::{Form, Part},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use shopwright_protocol::{Context, Error, ErrorKind, Result, text};

@@ -3,9 +3,7 @@
 use std::io::{Cursor, Write};
 
 use shopwright_protocol::{Context, FileKind, Result, Tree};
-use zip::ZipWriter;
-use zip::result::ZipResult;
-use zip::write::SimpleFileOptions;
+use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 /// A site that was made through the API has no build settings, so a project without its own gets these.
 const SETTINGS: &str = "[build]\ncommand = \"npm run build\"\npublish = \".next\"\n";

@@ -1,17 +1,23 @@
 //! Both servers are on loopback. The fetcher is told to trust one, which then plays the public internet.
 
-use std::io;
-use std::net::SocketAddr;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::{
+    io,
+    net::SocketAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
 
 use async_trait::async_trait;
-use axum::Router;
-use axum::body::Body;
-use axum::extract::RawQuery;
-use axum::response::{Html, Redirect};
-use axum::routing::get;
+use axum::{
+    Router,
+    body::Body,
+    extract::RawQuery,
+    response::{Html, Redirect},
+    routing::get,
+};
 use shopwright_services::fetch::{Fetcher, Resolver};
 use shopwright_standins::Server;
 

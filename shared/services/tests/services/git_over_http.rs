@@ -1,5 +1,4 @@
-use std::path::Path;
-use std::process::Command;
+use std::{path::Path, process::Command};
 
 use shopwright_services::git::{Head, Pushed, Remote};
 use shopwright_standins::{Authority, GitServer};

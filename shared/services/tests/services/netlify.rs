@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use shopwright_protocol::{DeployStatus, Deployment, Result, Tree};
-use shopwright_services::fetch::Fetcher;
-use shopwright_services::host::{
-    Advance, Domain, Host, Pace, Rollout, Site, Subject, Surroundings, Variable,
+use shopwright_services::{
+    fetch::Fetcher,
+    host::{Advance, Domain, Host, Pace, Rollout, Site, Subject, Surroundings, Variable},
+    netlify::{DomainProgress, Netlify, NetlifySite},
 };
-use shopwright_services::netlify::{DomainProgress, Netlify, NetlifySite};
 use shopwright_standins::netlify::{self as standin, Fate};
 
 struct Shop {

@@ -1,7 +1,9 @@
 //! A bare repository with a mirror of it.
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::{
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
 
 use shopwright_protocol::FileChanges;
 use shopwright_services::git::{CommitInfo, Mirror, Pushed, Remote};

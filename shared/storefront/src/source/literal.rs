@@ -129,7 +129,10 @@ fn properties(object: &ObjectExpression<'_>) -> Vec<Property> {
     let read = |kind: &ObjectPropertyKind<'_>| {
         let property = kind.as_property();
         Property {
-            name: property.and_then(|property| property.key.static_name()?.into_cow_str()).unwrap_or_default().into_owned(),
+            name: property
+                .and_then(|property| property.key.static_name()?.into_cow_str())
+                .unwrap_or_default()
+                .into_owned(),
             whole: range(kind.span()),
             value: property.and_then(|property| data(&property.value)),
         }

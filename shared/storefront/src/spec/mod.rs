@@ -11,17 +11,16 @@ mod section;
 
 use std::fmt;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use shopwright_protocol::Result;
-
 pub(crate) use check::{Problems, is_slug};
 pub use design::Design;
 pub(crate) use design::{Colors, Density, Fonts, Radius};
 pub(crate) use locale::{Locale, Script};
 pub(crate) use read::read;
+use schemars::JsonSchema;
 pub(crate) use section::{Kind, Link, Section};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use shopwright_protocol::Result;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

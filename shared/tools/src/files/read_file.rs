@@ -1,8 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use shopwright_engine::Outcome;
-use shopwright_engine::Seen;
+use shopwright_engine::{Outcome, Seen};
 use shopwright_protocol::{Error, Result, path, text};
 
 use crate::{Access, Tool, Workbench};

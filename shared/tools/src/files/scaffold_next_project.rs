@@ -1,7 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use shopwright_engine::Outcome;
-use shopwright_engine::prompt;
+use shopwright_engine::{Outcome, prompt};
 use shopwright_protocol::{FileChanges, Result, path, text};
 
 use crate::{Access, Tool, Workbench};

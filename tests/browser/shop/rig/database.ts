@@ -1,15 +1,10 @@
 import postgres from "postgres";
+import { given } from "../../given.ts";
 
-function required(name: string): string {
-  const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set. These tests are started by tests/suites/shop.`);
-  return value;
-}
+export const API_URL = given("NEXT_PUBLIC_SUPABASE_URL");
+export const PUBLIC_KEY = given("NEXT_PUBLIC_SUPABASE_PUBLISHABLE_KEY");
 
-export const API_URL = required("NEXT_PUBLIC_SUPABASE_URL");
-export const PUBLIC_KEY = required("NEXT_PUBLIC_SUPABASE_PUBLISHABLE_KEY");
-
-export const sql = postgres(required("DATABASE_URL"), {
+export const sql = postgres(given("DATABASE_URL"), {
   onnotice: () => {},
   types: { bigint: { to: 20, from: [20], serialize: String, parse: Number } },
 });

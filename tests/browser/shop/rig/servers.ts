@@ -1,8 +1,13 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { AddressInfo, Server } from "node:net";
+import { type AddressInfo, type Server, createServer } from "node:net";
+import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+
+export const SCAFFOLD = path.join(import.meta.dirname, "../../../../shared/storefront/scaffold");
+export const NEXT = "node_modules/next/dist/bin/next";
 
 export async function listen(server: Server): Promise<number> {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -16,4 +21,25 @@ export async function eventually<T>(look: () => T | Promise<T>): Promise<NonNull
     if (found) return found;
   }
   throw new Error(`Never came true: ${look}`);
+}
+
+/** Serves a project that is built. Its variables may depend on its address. */
+export async function nextStart(folder: string, variables: (url: string) => Record<string, string>) {
+  const probe = createServer();
+  const port = await listen(probe);
+  await once(probe.close(), "close");
+  const url = `http://127.0.0.1:${port}`;
+
+  const server = spawn(process.execPath, [NEXT, "start", "-H", "127.0.0.1", "-p", `${port}`], {
+    cwd: folder,
+    env: { ...process.env, ...variables(url) },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const stop = () => server.kill("SIGKILL");
+  process.once("exit", stop);
+  await new Promise((ready, failed) => {
+    server.stdout.on("data", (text) => String(text).includes("Ready") && ready(undefined));
+    server.once("exit", () => failed(new Error("The site ended before it was ready.")));
+  });
+  return { url, stop };
 }

@@ -40,6 +40,7 @@ const SESSION_PARAMETERS: (keyof Stripe.Checkout.SessionCreateParams)[] = [
 export async function startStripe() {
   const sessions: Session[] = [];
   const refunds: Pick<Stripe.Refund, "amount" | "payment_intent">[] = [];
+  const webhooks: Pick<Stripe.WebhookEndpointCreateParams, "url">[] = [];
   const answered = new Map<unknown, object>();
 
   const server = createServer(async (request, response) => {
@@ -59,6 +60,11 @@ export async function startStripe() {
 
   function call(request: IncomingMessage, form: URLSearchParams): object {
     check(request.headers.authorization === `Bearer ${KEY}`, "Invalid API key");
+    if (request.url === "/v1/webhook_endpoints?limit=1") return { object: "list", data: [] };
+    if (request.url === "/v1/webhook_endpoints") {
+      webhooks.push({ url: form.get("url") ?? "" });
+      return { id: `we_${randomUUID()}`, secret: WEBHOOK_SECRET } satisfies Partial<Stripe.WebhookEndpoint>;
+    }
     if (request.url === "/v1/refunds") return createRefund(form);
     if (request.url === "/v1/checkout/sessions") return createSession(form);
 
@@ -117,6 +123,7 @@ export async function startStripe() {
     variables: { STRIPE_SECRET_KEY: KEY, STRIPE_WEBHOOK_SECRET: WEBHOOK_SECRET, STRIPE_API_URL: url },
     lastSession: () => sessions[sessions.length - 1],
     refundsOf,
+    webhooks,
   };
 }
 

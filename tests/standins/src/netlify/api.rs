@@ -1,18 +1,20 @@
 //! The API's state machine.
 
-use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
-use std::sync::Arc;
+use std::{
+    collections::BTreeMap,
+    io::{Cursor, Read},
+    sync::Arc,
+};
 
-use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Query, State};
-use axum::http::StatusCode;
-use axum::http::request::Parts;
-use axum::{Json, Router};
+use axum::{
+    Json, Router,
+    body::Bytes,
+    extract::{DefaultBodyLimit, Query, State},
+    http::{StatusCode, request::Parts},
+};
 use serde_json::{Value, json};
 
-use super::contract::Exchange;
-use super::{Account, Deploy, Fate, Netlify, Shared, Urls};
+use super::{Account, Deploy, Fate, Netlify, Shared, Urls, contract::Exchange};
 
 const SITE: &str = "site-1";
 const TEAM: &str = "team-1";

@@ -5,16 +5,18 @@ mod api;
 mod contract;
 mod site;
 
-use std::collections::{BTreeMap, VecDeque};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, VecDeque},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use axum::Router;
+use contract::Contract;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
 use crate::Server;
-use contract::Contract;
 
 /// What becomes of a build.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! The programs that `tests/setup/aws.sh` installs, run with nothing of the caller's AWS account in reach.
+//! The programs that `tests/setup/python.sh` installs, run with nothing of the caller's AWS account in reach.
 
 use std::{
     fs::{self, File},
@@ -18,17 +18,17 @@ pub fn repository() -> PathBuf {
 
 /// A program of one of the Python environments, which must be one that keeps to loopback.
 pub fn installed(environment: &str, program: &str) -> PathBuf {
-    assert!(packages(environment).join("loopback_only.pth").exists(), "run tests/setup/aws.sh");
+    assert!(packages(environment).join("loopback_only.pth").exists(), "run tests/setup/python.sh");
     rig().join(environment).join("bin").join(program)
 }
 
 pub(crate) fn packages(environment: &str) -> PathBuf {
-    let mut pythons = fs::read_dir(rig().join(environment).join("lib")).expect("run tests/setup/aws.sh");
+    let mut pythons = fs::read_dir(rig().join(environment).join("lib")).expect("run tests/setup/python.sh");
     pythons.next().unwrap().unwrap().path().join("site-packages")
 }
 
 pub(crate) fn rig() -> PathBuf {
-    cache().join("rig/aws")
+    cache().join("rig/python")
 }
 
 /// The folder of the functions' binaries, which is that of the command line's.

@@ -100,7 +100,7 @@ begin
 
     return query
     select distinct 'setup', t.oid, format(
-      'Policy %I on %s would fail with 42501, permission denied. Add `grant %s on %2$s to %s;`', polname, t.name, needed, roles[1]
+      'Policy %I on %s would fail with 42501, permission denied. Add `grant %s on %2$s to %4$s;`', polname, t.name, needed, roles[1]
     ), null::jsonb
     from pg_policy,
       lateral (select case polcmd when 'a' then 'insert' when 'w' then 'update' when 'd' then 'delete' else 'select' end) p(needed),

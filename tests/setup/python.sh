@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Installs the stand-ins for AWS: ministack, the SAM and AWS CLIs, and cargo-lambda.
+# Installs the Python tools: ministack, the SAM and AWS CLIs, cargo-lambda and schemathesis.
 set -euo pipefail
 
-rig="${SHOPWRIGHT_CACHE:?set SHOPWRIGHT_CACHE, or run ./dev test}/rig/aws"
+rig="${SHOPWRIGHT_CACHE:?set SHOPWRIGHT_CACHE, or run ./dev test}/rig/python"
 
 # install NAME PACKAGE...: each tool has an environment of its own, because their pins conflict.
 install() {
@@ -22,6 +22,7 @@ install() {
 install ministack 'ministack==1.5.*' aws-sam-translator
 install sam aws-sam-cli 'cargo-lambda==1.9.*'
 install cli awscli
+install schemathesis schemathesis
 
 # A date far ahead keeps SAM from looking for a newer version of itself.
 mkdir -p "$rig/sam-settings"
