@@ -9,7 +9,7 @@ use shopwright_standins::Owner;
 use shopwright_tests::{Api, Cli, Latch, ScriptedModel, Turn, cache};
 use tokio::process::Command;
 
-use crate::figures::{percentile, report, timed};
+use shopwright_tests::figures::{percentile, report, timed};
 
 const ROUNDS: usize = 7;
 const PLAIN_ROUNDS: usize = 3;

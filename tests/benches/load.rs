@@ -13,7 +13,7 @@ use shopwright_protocol::Event;
 use shopwright_standins::Server;
 use shopwright_tests::{Api, Cli};
 
-use crate::figures::{millis_since, peak_mebibytes, percentile, report};
+use shopwright_tests::figures::{millis_since, peak_mebibytes, percentile, report};
 
 const STREAMS: usize = 500;
 const WORDS: usize = 200;

@@ -7,7 +7,7 @@ use shopwright_protocol::Status;
 use shopwright_standins::Owner;
 use shopwright_tests::{Api, Cli, ScriptedModel, Turn};
 
-use crate::figures::{peak_mebibytes, report, timed};
+use shopwright_tests::figures::{peak_mebibytes, report, timed};
 
 const QUESTION: &str = "Where is it?";
 

@@ -4,6 +4,7 @@ mod answer;
 mod api;
 mod builder;
 mod cli;
+pub mod figures;
 mod model;
 mod photo;
 mod rig;

@@ -102,7 +102,7 @@ impl App {
 
     /// All background work starts here, so that [`halt`](Self::halt) reaches it.
     pub(crate) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        self.tasks.spawn(self.halted.clone().run_until_cancelled_owned(task));
+        self.tasks.spawn(self.halted.clone().run_until_cancelled_owned(Box::pin(task)));
     }
 
     /// Waits until this process drives no run.

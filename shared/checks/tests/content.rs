@@ -40,6 +40,14 @@ fn the_tuning_requests_are_judged_right() {
 }
 
 #[test]
+fn the_requests_that_were_set_aside() {
+    for split in ["held_out", "later"] {
+        let score = score(split);
+        assert!(score.wrongly_refused.is_empty() && score.missed.len() * 20 <= score.violations);
+    }
+}
+
+#[test]
 fn a_long_brief_is_judged_sentence_by_sentence() {
     let brief =
         "We are a family hardware shop.\nWe sell paint, glue guns and weed killer. Warm colours, please.";

@@ -41,7 +41,7 @@ async fn a_deploy_follows_its_runs_commit_and_reuses_its_verdict() {
 async fn a_deploy_that_is_ready_but_broken_or_stale_is_rolled_back() {
     let hosted = Hosted::live().await;
     let live = hosted.site().await["live"].clone();
-    for (fate, fault) in [(Fate::Crashes("/"), "answers HTTP 500"), (Fate::Stale, "not commit")] {
+    for (fate, fault) in [(Fate::Stale, "not commit"), (Fate::Crashes("/"), "answers HTTP 500")] {
         hosted.push("README.md", fault);
         hosted.netlify.account().script.push_back(fate);
         let receipt = hosted.deploy().await;
@@ -145,7 +145,8 @@ async fn after_an_outside_page_only_the_owner_can_publish() {
     assert!(matches!(asking.card, Some(Card::Approval { .. })), "{asking:#?}");
     assert_eq!((Rig::commits(&hosted.repository).len(), hosted.builds()), (1, 0));
 
-    hosted.model.on("Approved: Copy them", [Turn::say("Done.")]);
+    let approval = "Approved: Copy them\n\nWhat I approved is staged, so do not send it again. Do what is left, if anything.";
+    hosted.model.on(approval, [Turn::say("Done.")]);
     let accept = format!("/v1/runs/{}/accept", asking.run);
     let approved = hosted.post_for_stream(&accept, &json!({})).await.finish().await.receipt;
     assert_eq!((approved.status, status(&approved)), (Status::Committed, DeployStatus::Live));
@@ -180,4 +181,14 @@ async fn a_domain_is_followed_until_the_live_commit_gives_it_as_its_address() {
         eventually(async || Some(hosted.site().await).filter(|site| site["live"]["url"] == address)).await;
     assert_eq!(site["live"]["commit"], live);
     assert_eq!(hosted.netlify.account().deploys[1].variables["NEXT_PUBLIC_SITE_URL"], address);
+}
+
+#[tokio::test]
+async fn publishing_takes_credit_and_a_preview_does_not() {
+    let hosted = Hosted::with(&[("SHOPWRIGHT_BALANCES", "true")]).await;
+    assert_eq!((hosted.deploy().await.error.unwrap().code.as_str(), hosted.builds()), ("no_credit", 0));
+    let preview = hosted.tool("shop", "deploy_site", json!({"preview": true})).await.receipt;
+    assert_eq!(status(&preview), DeployStatus::Preview);
+    hosted.post("/v1/admin/users/owner/grants", json!({"micros": 10_000})).await;
+    assert_eq!(status(&hosted.deploy().await), DeployStatus::Live);
 }

@@ -153,6 +153,9 @@ async fn a_shop_launches_past_its_checklist_and_netlifys_cli_builds_the_zip() {
         DeployStatus::Live,
         "only the first deploy waits for the checklist"
     );
+    let rename = json!({"name": "rename", "sql": "alter table posts rename column excerpt to teaser"});
+    let held = hosted.tool("shop", "run_migration", rename).await.receipt;
+    assert_eq!(held.status, Status::NeedsInput, "the live code still reads that column: {}", held.text);
     hosted.process.app.halt().await;
 
     let deploy = hosted.netlify.account().deploys[0].clone();

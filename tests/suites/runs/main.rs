@@ -3,6 +3,7 @@
 mod command_line;
 mod crashes;
 mod faults;
+mod manual;
 mod messages;
 mod outages;
 mod real_gate;

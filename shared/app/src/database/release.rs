@@ -11,6 +11,7 @@ use shopwright_storage::{Key, patiently, unix_millis};
 use super::ProjectDatabase;
 use crate::{
     App,
+    hosting::record::Hosting,
     rate::{self, Limit},
     records::project::partition,
 };
@@ -113,7 +114,8 @@ impl Change<'_> {
 
     async fn release<'a>(&'a self, after: &'a Tree) -> Result<Release<'a>> {
         let (actions, run, approval) = (&self.changes.actions, self.run, self.approval);
-        Ok(Release { before: self.before, after, actions, run, approval, live: false })
+        let live = Hosting::load(self.app, self.project).await?.live.is_some();
+        Ok(Release { before: self.before, after, actions, run, approval, live })
     }
 }
 

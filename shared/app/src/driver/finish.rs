@@ -6,8 +6,10 @@ use shopwright_storage::Write;
 
 use super::Driver;
 use crate::{
+    app::now,
     hosting::history,
     ledger::{Bill, Payer},
+    metrics,
     records::{line, thread::Thread},
 };
 
@@ -20,8 +22,10 @@ impl Driver {
                 self.app.ledger().settle(&payer, Bill { status, usage, cost_micros, due_micros }).await?;
             let ending = ending(&self.state, settlement.micros);
             let writes = [settlement.writes, self.closing_writes(&ending).await?].concat();
+            let receipt = ending.receipt.clone();
             if self.scribe.append_with(Entry::Finished(Box::new(ending)), writes).await? {
                 tracing::info!(%status, cost_micros, turns = self.state.turns, "run finished");
+                metrics::run_ended(&receipt, now().saturating_sub(self.state.admission.at));
                 return Ok(());
             }
         }

@@ -9,6 +9,7 @@ use crate::{
     app::now,
     database::ProjectDatabase,
     jobs::{Job, JobSite},
+    records::journal::Journal,
 };
 
 impl Job for Errand {
@@ -37,6 +38,10 @@ impl Job for Errand {
             return scan::in_the_sandbox(&edition).await.map(Followed::Scanned);
         }
 
+        if !edition.is_draft && self.rollout.is_none() {
+            let sender = Journal::of(&site.app.storage, site.run).admission().await?.user;
+            site.app.ledger().ensure_credit(&sender).await?;
+        }
         let host = ProjectHost::of(&edition).await?;
         let edition = Edition { is_embedded: host.is_embedded, ..edition };
         let is_a_launch = !edition.is_draft && !host.is_embedded && !hosting.has_launched();

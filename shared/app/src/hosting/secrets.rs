@@ -142,14 +142,15 @@ fn check_value(name: &str, value: &str, previews: bool) -> Result<()> {
         )
         .hint("Give just the value. To remove a secret, delete it."));
     }
-    if name.starts_with(PUBLIC) && !shopwright_checks::secrets::find(value).is_empty() {
+    let stripe = StripeMode::of(value.trim());
+    if name.starts_with(PUBLIC) && (stripe.is_some() || !shopwright_checks::secrets::find(value).is_empty()) {
         return Err(Error::invalid(
             "bad_secret",
             format_args!("That is a secret key, and every visitor can read {name}."),
         )
         .hint(format_args!("Choose a name that does not start with {PUBLIC}.")));
     }
-    if previews && StripeMode::of(value.trim()) == Some(StripeMode::Live) {
+    if previews && stripe == Some(StripeMode::Live) {
         return Err(Error::invalid("bad_secret", "A preview never gets a live key.")
             .hint("Set it for the live site only."));
     }

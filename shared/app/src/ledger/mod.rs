@@ -101,6 +101,15 @@ impl Ledger {
         self.ceiling(&self.books(user, at).await?, least, least).map(drop)
     }
 
+    /// Refuses a user who has no credit at all, not even in a run that is under way.
+    pub(crate) async fn ensure_credit(&self, user: &str) -> Result<()> {
+        let account = self.account(user).await?;
+        if self.terms.balances && account.balance_micros + account.reserved_micros == 0 {
+            return Err(too_little_credit(&account, 1));
+        }
+        Ok(())
+    }
+
     /// Reserves a run's ceiling: `most`, or what there is, but no less than `least`.
     pub async fn reserve(&self, payer: &Payer, least: u64, most: u64) -> Result<Posting> {
         let mut books = self.books(&payer.user, payer.at).await?;

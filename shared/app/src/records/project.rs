@@ -117,7 +117,11 @@ impl Project {
     /// The one place that decides whether a user may reach a project, by its id or by their name for it.
     pub(crate) async fn for_user(app: &App, user: &str, id_or_name: &str) -> Result<Self> {
         let reference = valid_name(id_or_name).map_err(|_| no_such_project(id_or_name))?;
-        let named: Option<String> = app.store().read(&name_key(user, reference)).await?;
+        // No name looks like an id.
+        let named: Option<String> = match uuid::Uuid::try_parse(reference) {
+            Ok(_) => None,
+            Err(_) => app.store().read(&name_key(user, reference)).await?,
+        };
         let project: Option<Self> = app.store().read(&key(named.as_deref().unwrap_or(reference))).await?;
         project.filter(|project| project.admits(user)).ok_or_else(|| no_such_project(reference))
     }

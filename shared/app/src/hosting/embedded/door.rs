@@ -172,7 +172,7 @@ impl Door {
         let deploy = posted().await?;
         let address = match self.running(&deploy) {
             Some(address) => address,
-            None => self.build(app, &deploy).await?,
+            None => Box::pin(self.build(app, &deploy)).await?,
         };
         if self.purpose == Purpose::Preview {
             self.retire_previous();

@@ -29,7 +29,7 @@ begin
     continue when t.rows = '[]';
     inserts := inserts || (
       select format(
-        'step%s as (insert into %s (%s) overriding system value select %s from jsonb_populate_recordset(null::%2$s, $1 -> %1$s -> ''rows'') r where %s)',
+        'step%s as (insert into %s (%s) overriding system value select %s from jsonb_populate_recordset(null::%2$s, $1 -> %1$s -> ''rows'') r where %5$s)',
         t.index, t.target, string_agg(quote_ident(attname), ', '), string_agg(value, ', '),
         coalesce(string_agg(value || ' is not null', ' and ') filter (where attnotnull and is_account), 'true')
       )
