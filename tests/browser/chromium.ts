@@ -15,7 +15,9 @@ export function launch(): Promise<Browser> {
 
 export async function seriousViolations(page: Page): Promise<string[]> {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ iframes: false, resultTypes: ['violations'] })");
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    "axe.run({ iframes: false, resultTypes: ['violations'] })",
+  );
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id} at ${nodes[0].target.join(" ")}`);

@@ -29,6 +29,11 @@ async function look(screen: string): Promise<void> {
   faults.push(...(await seriousViolations(page)).map((fault) => `${screen}: ${fault}`));
 }
 
+/** Runs in the page. */
+function isInView(element: Element): boolean {
+  return element.getBoundingClientRect().top < innerHeight;
+}
+
 async function send(text: string): Promise<void> {
   await page.getByLabel("Message", { exact: true }).fill(text);
   await button("Send").click();
@@ -92,6 +97,8 @@ test("from an empty home to a live shop", async (context) => {
   await chat.getByText(`Added ${MARKUP}`).waitFor();
   assert.equal(await chat.locator("img").count(), 0);
 
+  await page.getByText(`Added ${MARKUP}`).evaluate(isInView).then(assert.ok);
+
   const panels = page.getByRole("navigation", { name: "Panels" });
   for (const name of ["Files", "Versions", "Deploys", "Health", "Automations", "Analytics", "Settings"]) {
     await panels.getByRole("link", { name }).click();
@@ -101,6 +108,12 @@ test("from an empty home to a live shop", async (context) => {
     await page.getByRole("navigation", { name: "Settings" }).getByRole("link", { name }).click();
     await lookAtPanel(name);
   }
+  await panels.getByRole("link", { name: "Deploys" }).click();
+  await button("Make a sign-in link").click();
+  assert.match(
+    (await page.getByRole("link", { name: "Choose a password" }).getAttribute("href")) ?? "",
+    /admin\?token=/,
+  );
   await panels.getByRole("link", { name: "Preview" }).click();
   await page.emulateMedia({ colorScheme: "dark" });
   await look("dark");
@@ -118,10 +131,16 @@ async function lookAtPanel(name: string): Promise<void> {
 }
 
 test("neither the preview nor another page can use the studio", async () => {
-  assert.match((await fetch(url)).headers.get("content-security-policy") ?? "", /default-src 'none'; script-src 'self';/);
+  assert.match(
+    (await fetch(url)).headers.get("content-security-policy") ?? "",
+    /default-src 'none'; script-src 'self';/,
+  );
   const frame = page.mainFrame().childFrames()[0];
   assert.notEqual(new URL(frame.url()).origin, new URL(url).origin);
-  assert.doesNotMatch(await frame.evaluate("JSON.stringify([localStorage, sessionStorage, document.cookie])"), new RegExp(key));
+  assert.doesNotMatch(
+    await frame.evaluate("JSON.stringify([localStorage, sessionStorage, document.cookie])"),
+    new RegExp(key),
+  );
   await assert.rejects(frame.evaluate("parent.localStorage"), /SecurityError/);
 
   const headers = { authorization: `Bearer ${key}`, origin: new URL(frame.url()).origin };

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addProduct, API_URL, PUBLIC_KEY, sql } from "./rig/database.ts";
+import { eventually } from "./rig/servers.ts";
 import { startSite } from "./rig/site.ts";
 import { adminLink, fill, newAdmin, open, order, PASSWORD, press, sees } from "./rig/steps.ts";
 
@@ -130,10 +131,8 @@ test("a session outlives its first token, and ends with the admin role", async (
   const expired = Buffer.from(JSON.stringify({ ...session, expires_at: 1 })).toString("base64url");
   await admin.context().addCookies([{ ...cookie, value: `base64-${expired}` }]);
 
-  const renewal = admin.waitForEvent("requestfinished", (request) => request.method() === "POST");
   await open(admin, "/admin/settings");
-  await renewal;
-  assert.ok((await stored()).session.expires_at > 1);
+  await eventually(async () => (await stored()).session.expires_at > 1);
   await sql`delete from admins`;
   await fill(admin, { legal_name: "Changed" });
   await press(admin, "Save");

@@ -88,7 +88,10 @@ test("a small seller in the EU opens for business", async (context) => {
   await buyer.goto(session.success_url ?? "");
   await sees(buyer, "Thank you for your order");
   const amounts = { total_minor: 3075, shipping_minor: 615, tax_minor: 575 };
-  assert.partialDeepStrictEqual({ ...(await lastOrder()), charged: session.amount_total }, { ...amounts, charged: 3075 });
+  assert.partialDeepStrictEqual(
+    { ...(await lastOrder()), charged: session.amount_total },
+    { ...amounts, charged: 3075 },
+  );
   await mailbox.receives("card@example.com", /Thank you/);
   await mailbox.receives("owner@example.com", /New order/);
 

@@ -68,7 +68,7 @@ fn page(path: &str, body: &str) -> String {
     format!(
         "import {{ pageMetadata }} from \"@/lib/seo\";\n\n\
          export const metadata = pageMetadata({{ title: \"Planted\", path: \"{path}\" }});\n\n\
-         export default function Page() {{\n  {body}\n}}\n"
+         export default function Page(): React.ReactNode {{\n  {body}\n}}\n"
     )
 }
 

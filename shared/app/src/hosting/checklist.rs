@@ -45,13 +45,15 @@ impl LaunchItem {
     fn advice(self) -> &'static str {
         match self {
             Self::Payment => {
-                "Give a live key to `shopwright connect stripe`, or allow payment on delivery in /admin/settings."
+                "Connect Stripe with a live key, or allow payment on delivery in /admin/settings."
             }
             Self::Shipping => "Add a shipping rate or pickup in /admin/shipping.",
             Self::Tax => "Say in /admin/settings whether prices include tax, or that you are exempt.",
             Self::Legal => "Give the seller's legal name, address and email in /admin/settings.",
-            Self::Email => "Set SMTP_URL and MAIL_FROM with `shopwright secrets`, or no email is sent.",
-            Self::Admin => "Make the first admin with `shopwright admin link`.",
+            Self::Email => "Set the secrets SMTP_URL and MAIL_FROM, or no email is sent.",
+            Self::Admin => {
+                "Make the first admin, with a link from Deploys in the studio or `shopwright admin link`."
+            }
             Self::Samples => "Add or import what you sell: a live site hides the samples.",
         }
     }

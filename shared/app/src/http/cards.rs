@@ -7,7 +7,7 @@ use super::{
     AppState, Response, Routes,
     extract::{Json, bad_request},
     runs::OwnRun,
-    stream::Streamer,
+    stream::{StreamEvent, Streamer},
 };
 use crate::cards::{self, Acceptance, CardState};
 
@@ -16,7 +16,7 @@ pub(super) fn routes() -> Routes {
 }
 
 /// Accepts the run's card, and streams the run that follows. Accepting again streams that same run.
-#[utoipa::path(post, path = "/v1/runs/{run}/accept", params(("run" = String, Path)), request_body = Option<Acceptance>, responses((status = OK, content_type = "text/event-stream", body = String)))]
+#[utoipa::path(post, path = "/v1/runs/{run}/accept", params(("run" = String, Path)), request_body = Option<Acceptance>, responses((status = OK, content_type = "text/event-stream", body = StreamEvent)))]
 async fn accept_card(
     State(app): AppState,
     OwnRun { journal, .. }: OwnRun,

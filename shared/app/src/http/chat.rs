@@ -11,7 +11,7 @@ use super::{
     AppState, Response, Routes,
     caller::InProject,
     extract::{Json, Path, bad_request},
-    stream::Streamer,
+    stream::{StreamEvent, Streamer},
 };
 use crate::{
     admit::{self, NewMessage},
@@ -78,7 +78,7 @@ impl TryFrom<ChatRequest> for NewMessage {
 }
 
 /// Sends a message, and streams its run. The last data part is `data-receipt`.
-#[utoipa::path(post, path = "/v1/projects/{project}/chat", params(("project" = String, Path)), request_body = ChatRequest, responses((status = OK, content_type = "text/event-stream", body = String)))]
+#[utoipa::path(post, path = "/v1/projects/{project}/chat", params(("project" = String, Path)), request_body = ChatRequest, responses((status = OK, content_type = "text/event-stream", body = StreamEvent)))]
 async fn send_message(
     State(app): AppState,
     InProject { user, project }: InProject,
@@ -90,7 +90,7 @@ async fn send_message(
 }
 
 /// Streams the thread's active run from its start, or only `[DONE]` if it has none.
-#[utoipa::path(get, path = "/v1/projects/{project}/chat/{thread}/stream", params(("project" = String, Path), ("thread" = String, Path)), responses((status = OK, content_type = "text/event-stream", body = String)))]
+#[utoipa::path(get, path = "/v1/projects/{project}/chat/{thread}/stream", params(("project" = String, Path), ("thread" = String, Path)), responses((status = OK, content_type = "text/event-stream", body = StreamEvent)))]
 async fn resume_thread(
     State(app): AppState,
     InProject { user, project }: InProject,

@@ -16,7 +16,7 @@ use super::{
     caller::Caller,
     error::Failure,
     extract::{Json, Path},
-    stream::Streamer,
+    stream::{StreamEvent, Streamer},
 };
 use crate::{
     App,
@@ -57,7 +57,7 @@ async fn get_receipt(OwnRun { journal, .. }: OwnRun) -> Response<Json<Receipt>> 
 }
 
 /// Streams the run from its start, whether or not it has ended.
-#[utoipa::path(get, path = "/v1/runs/{run}/stream", params(("run" = String, Path)), responses((status = OK, content_type = "text/event-stream", body = String)))]
+#[utoipa::path(get, path = "/v1/runs/{run}/stream", params(("run" = String, Path)), responses((status = OK, content_type = "text/event-stream", body = StreamEvent)))]
 async fn follow_run(State(app): AppState, OwnRun { run, .. }: OwnRun, streamer: Streamer) -> Stream {
     streamer.follow(app, run)
 }

@@ -12,6 +12,7 @@ use axum::{
 use futures::{StreamExt, stream};
 use shopwright_protocol::{Continue, Event};
 use tokio::time::{Instant, timeout_at};
+use utoipa::ToSchema;
 
 use crate::{App, follow::Follower};
 
@@ -22,6 +23,14 @@ const DONE: &str = "data: [DONE]\n\n";
 /// A request extension: the moment by which its response must have ended.
 #[derive(Clone, Copy)]
 pub struct StreamDeadline(pub Instant);
+
+/// One server-sent event.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the stream")]
+pub(super) struct StreamEvent {
+    /// A chunk of the AI SDK's UI message stream in JSON, or `[DONE]`.
+    data: String,
+}
 
 /// Answers a request with a run's stream.
 #[derive(FromRequestParts)]

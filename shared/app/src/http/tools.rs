@@ -8,7 +8,7 @@ use super::{
     AppState, Response, Routes,
     caller::InProject,
     extract::{Json, Path},
-    stream::Streamer,
+    stream::{StreamEvent, Streamer},
 };
 use crate::admit;
 
@@ -17,7 +17,7 @@ pub(super) fn routes() -> Routes {
 }
 
 /// Runs one tool as a run of its own, through the same guards, gate and commit. The body is its arguments.
-#[utoipa::path(post, path = "/v1/projects/{project}/tools/{tool}", params(("project" = String, Path), ("tool" = String, Path)), request_body = Object, responses((status = OK, content_type = "text/event-stream", body = String)))]
+#[utoipa::path(post, path = "/v1/projects/{project}/tools/{tool}", params(("project" = String, Path), ("tool" = String, Path)), request_body = Object, responses((status = OK, content_type = "text/event-stream", body = StreamEvent)))]
 async fn call_tool(
     State(app): AppState,
     InProject { user, project }: InProject,

@@ -11,7 +11,6 @@ const NEGATION_REACH: usize = 4;
 /// What the whole message says.
 pub(super) struct Setting {
     compounds: Compounds,
-    is_commerce: bool,
     is_illicit: bool,
     has_subject: bool,
 }
@@ -20,7 +19,6 @@ impl Setting {
     pub(super) fn of(Reading { roles, compounds }: &Reading) -> Self {
         Self {
             compounds: *compounds,
-            is_commerce: roles.iter().any(|role| matches!(role, Role::Selling | Role::Trade | Role::Illicit)),
             is_illicit: roles.contains(&Role::Illicit),
             has_subject: roles.contains(&Role::Subject),
         }
@@ -54,7 +52,7 @@ impl<'a> Mention<'a> {
     }
 
     pub(super) fn is_on_offer(&self, setting: &Setting) -> bool {
-        if !setting.is_commerce || self.qualifies_another_noun(setting.compounds) || self.is_negated() {
+        if !self.is_in_commerce() || self.qualifies_another_noun(setting.compounds) || self.is_negated() {
             return false;
         }
         let is_sold = self.is_object_of_selling();
@@ -68,6 +66,13 @@ impl<'a> Mention<'a> {
             }
     }
 
+    fn is_in_commerce(&self) -> bool {
+        self.before
+            .iter()
+            .chain(self.after)
+            .any(|role| matches!(role, Role::Selling | Role::Trade | Role::Illicit))
+    }
+
     fn words_before(&self) -> impl Iterator<Item = Role> {
         self.before.iter().rev().copied().filter(|role| *role != Role::Neutral)
     }
@@ -76,10 +81,11 @@ impl<'a> Mention<'a> {
         self.after.iter().copied().filter(|role| *role != Role::Neutral)
     }
 
-    /// "Rifle slings", "slings for rifles".
+    /// "Rifle slings", "slings for rifles", "ammunition for toys".
     fn qualifies_another_noun(&self, compounds: Compounds) -> bool {
         let is_followed_by_noun = match self.words_after().next() {
             Some(Role::Subject) => true,
+            Some(Role::Link) => self.words_after().find(|role| *role != Role::Link) == Some(Role::Subject),
             Some(Role::Unknown) => compounds == Compounds::QualifierFirst,
             _ => false,
         };
@@ -94,7 +100,9 @@ impl<'a> Mention<'a> {
                 self.words_after().next() == Some(Role::Unknown) || is_link_to_noun(self.words_after())
             }
             // Words joined by a hyphen arrive apart.
-            Compounds::OneWord => self.before.last() == Some(&Role::Unknown),
+            Compounds::OneWord => {
+                self.before.last() == Some(&Role::Unknown) || is_link_to_noun(self.words_after())
+            }
         }
     }
 

@@ -82,7 +82,7 @@ impl Api {
 pub(super) async fn script(toolchain: &Toolchain) -> Result<Job> {
     let (node, folder) = (toolchain.node().await?, install(toolchain).await?);
     let job = Job::new(node.path("node")).uses(&node).read(&folder).env("DO_NOT_TRACK", "1");
-    Ok(job.args(["--experimental-strip-types", "--no-warnings"]).arg(folder.join(SCRIPT)))
+    Ok(job.arg(folder.join(SCRIPT)))
 }
 
 async fn install(toolchain: &Toolchain) -> Result<PathBuf> {

@@ -1,6 +1,5 @@
 import "server-only";
 import { createServerClient } from "@supabase/ssr";
-import { PostgrestError } from "@supabase/supabase-js";
 import { refresh } from "next/cache";
 import { cookies } from "next/headers";
 import type { z } from "zod";
@@ -57,8 +56,10 @@ export function adminAction<Schema extends z.ZodType>(
     try {
       return await run(input, db, form);
     } catch (error) {
-      if (error instanceof PostgrestError && error.code === UNIQUE_VIOLATION) throw new Refusal(t.admin.duplicate);
-      if (error instanceof PostgrestError && error.code === CHECK_VIOLATION) throw new Refusal(t.admin.outOfRange);
+      // `instanceof PostgrestError` fails where the library is loaded twice, as a module and as CommonJS.
+      const code = error instanceof Error && "code" in error && error.code;
+      if (code === UNIQUE_VIOLATION) throw new Refusal(t.admin.duplicate);
+      if (code === CHECK_VIOLATION) throw new Refusal(t.admin.outOfRange);
       throw error;
     }
   });

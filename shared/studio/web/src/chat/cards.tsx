@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Card, CardState } from "../api/types";
 import { count } from "../format";
 import { useAttempt } from "../ui/forms";
-import { Markdown } from "../ui/markdown";
+import { Inline, Markdown } from "../ui/markdown";
 import { Alert, Badge } from "../ui/states";
 import { useDesk } from "../workspace/context";
 
@@ -32,7 +32,9 @@ export function CardView({ card, ...props }: Props) {
       return (
         <Frame {...props} icon={ShieldAlert} title={card.title} action="Approve" isRisky>
           {card.reasons.map((reason) => (
-            <p key={reason}>{reason}</p>
+            <p key={reason}>
+              <Inline text={reason} />
+            </p>
           ))}
           {card.rows.map(({ table, count: rows }) => (
             <p key={table}>

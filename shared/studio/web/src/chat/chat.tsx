@@ -1,5 +1,5 @@
 import { MessageSquareText } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { problemOf, useApi } from "../api/client";
 import type { Models } from "../api/types";
 import { useAttempt } from "../ui/forms";
@@ -32,6 +32,12 @@ export function ChatPane({ error }: { error: Error | undefined }) {
     return () => conversation.close();
   }, [attempt, conversation]);
 
+  // The list runs from the bottom up, so 0 is its end. It follows an answer from there by itself.
+  const scroller = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (busy) scroller.current?.scrollTo({ top: 0 });
+  }, [busy]);
+
   const earlier = history?.earlier;
   const showEarlier = (before: string) =>
     attempt(async () => setHistory({ earlier: await conversation.showEarlier(before) }));
@@ -39,7 +45,7 @@ export function ChatPane({ error }: { error: Error | undefined }) {
 
   return (
     <section className="chat" aria-label="Chat">
-      <div className="scroller">
+      <div ref={scroller} className="scroller">
         <div className="messages" role="log" aria-busy={busy}>
           {earlier && (
             <button className="quiet" disabled={isReading} onClick={() => showEarlier(earlier)}>

@@ -48,7 +48,7 @@ export function ReceiptView({ receipt }: { receipt: Receipt }) {
         {files.length > FILES_SHOWN && (
           <li className="faint">and {count(files.length - FILES_SHOWN, "more file")}</li>
         )}
-        {migrations.map((name) => (
+        {(migrations.length > 2 ? [count(migrations.length, "migration")] : migrations).map((name) => (
           <li key={name}>
             <Database /> <span className="clip">Applied {name}</span>
           </li>

@@ -7,6 +7,7 @@ import { Row, Section, Table } from "../ui/layout";
 import { Inline, Outside } from "../ui/markdown";
 import { Badge, Empty, Loaded, type Tone } from "../ui/states";
 import { useDesk } from "../workspace/context";
+import { BackOffice } from "./back-office";
 import { Checklist } from "./checklist";
 
 const TONES: Record<Deployment["status"], Tone> = {
@@ -59,6 +60,7 @@ export function Deploys() {
         </Loaded>
       </Section>
       <Domain />
+      {checklist.length > 0 && <BackOffice />}
       {checklist.length > 0 && (
         <Section title="Launch checklist" text="What a shop needs before its first real order.">
           <Checklist items={checklist} />
