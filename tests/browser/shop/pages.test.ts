@@ -39,17 +39,15 @@ test("in Arabic on a phone, every page runs right to left, fits, and has no seri
 
   const found: string[] = [];
   for (const address of [
-    ...[
-      "/shop",
-      "/products/عطر",
-      "/cart",
-      "/checkout",
-      `/orders/${placed.id}`,
-      "/book",
-      "/blog/خبر",
-      "/contact",
-      "/missing",
-    ],
+    "/shop",
+    "/products/عطر",
+    "/cart",
+    "/checkout",
+    `/orders/${placed.id}`,
+    "/book",
+    "/blog/خبر",
+    "/contact",
+    "/missing",
     ...["", "/orders", `/orders/${placed.id}`, "/products", `/products/${product.id}`, "/messages", "/settings"].map(
       (screen) => `/admin${screen}`,
     ),

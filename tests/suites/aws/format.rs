@@ -1,12 +1,15 @@
 //! What was stored in format 1 opens whole, as a home folder and as a table.
 
 use std::{
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
+use aws_sdk_dynamodb::{Client, types::AttributeValue};
 use reqwest::Method;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use shopwright_aws_tests::{Ministack, repository};
 use shopwright_standins::{GitServer, Owner, git};
@@ -17,6 +20,35 @@ use tempfile::TempDir;
 /// The first table that a [`Ministack`] makes.
 const TABLE: &str = "storage-0";
 const BALANCES: (&str, &str) = ("SHOPWRIGHT_BALANCES", "true");
+
+/// As in DynamoDB's own JSON, but with binary values as the text that they hold.
+#[derive(Serialize, Deserialize)]
+enum Attribute {
+    S(String),
+    N(String),
+    B(String),
+}
+
+impl From<Attribute> for AttributeValue {
+    fn from(attribute: Attribute) -> Self {
+        match attribute {
+            Attribute::S(text) => Self::S(text),
+            Attribute::N(number) => Self::N(number),
+            Attribute::B(text) => Self::B(text.into_bytes().into()),
+        }
+    }
+}
+
+impl From<AttributeValue> for Attribute {
+    fn from(value: AttributeValue) -> Self {
+        match value {
+            AttributeValue::S(text) => Self::S(text),
+            AttributeValue::N(number) => Self::N(number),
+            AttributeValue::B(bytes) => Self::B(String::from_utf8(bytes.into_inner()).unwrap()),
+            other => panic!("{other:?}"),
+        }
+    }
+}
 
 fn fixture(name: &str) -> PathBuf {
     repository().join("tests/fixtures/format-1").join(name)
@@ -61,9 +93,9 @@ async fn a_home_folder_and_a_table_of_format_1_open_whole() {
 
     let aws = Ministack::start().await;
     let store = aws.storage().await.store;
-    for items in read_json("table.json").as_array().unwrap().chunks(25) {
-        let puts: Value = items.iter().map(|item| json!({"PutRequest": {"Item": item}})).collect();
-        aws.dynamodb("BatchWriteItem", json!({"RequestItems": {TABLE: puts}})).await;
+    for item in serde_json::from_value::<Vec<HashMap<String, Attribute>>>(read_json("table.json")).unwrap() {
+        let item = item.into_iter().map(|(name, attribute)| (name, attribute.into())).collect();
+        Client::new(&aws.config).put_item().table_name(TABLE).set_item(Some(item)).send().await.unwrap();
     }
     assert_whole(Storage { store, ..embedded }).await;
 }
@@ -126,6 +158,12 @@ async fn write_the_fixtures() {
         let value: Value = serde_json::from_slice(&value).unwrap();
         store.commit(vec![Write::put(Key::new(partition, sort), &value)]).await.unwrap();
     }
-    let dump = aws.dynamodb("Scan", json!({"TableName": TABLE})).await;
-    fs::write(fixture("table.json"), format!("{}\n", dump["Items"])).unwrap();
+    let items = Client::new(&aws.config).scan().table_name(TABLE).send().await.unwrap().items.unwrap();
+    let dump: Value = items
+        .into_iter()
+        .map(|item| {
+            Value::from_iter(item.into_iter().map(|(name, value)| (name, json!(Attribute::from(value)))))
+        })
+        .collect();
+    fs::write(fixture("table.json"), format!("{dump}\n")).unwrap();
 }

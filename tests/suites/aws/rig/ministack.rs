@@ -91,13 +91,6 @@ impl Ministack {
         queue.send().await.unwrap().queue_url.unwrap()
     }
 
-    /// One call in DynamoDB's own JSON, in which binary values stay as they are.
-    pub async fn dynamodb(&self, operation: &str, input: Value) -> Value {
-        let request = reqwest::Client::builder().no_proxy().build().unwrap().post(&self.url).json(&input);
-        let answer = request.header("x-amz-target", format!("DynamoDB_20120810.{operation}")).send().await;
-        answer.unwrap().error_for_status().unwrap().json().await.unwrap()
-    }
-
     /// The JSON lines in a log group.
     pub async fn logged(&self, group: &str) -> Vec<Value> {
         let found = self.call("logs", "filter-log-events", json!({"logGroupName": group})).await;

@@ -26,6 +26,7 @@ async fn a_deployed_stack_works() {
     let first = first.unwrap_or_else(|complaint| panic!("{complaint}"));
     let operator = stack.client(&first["SHOPWRIGHT_URL"], &first["SHOPWRIGHT_API_KEY"]);
     let ada = invited(&operator, "ada").await;
+    operator.post("/v1/admin/users/ada/grants", json!({"micros": 50_000_000})).await;
     no_path_or_private_address_can_be_a_remote(&ada).await;
     let (shop, calls) = a_message_goes_through_sqs_to_a_commit(&stack, &ada).await;
 

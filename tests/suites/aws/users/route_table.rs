@@ -7,7 +7,8 @@ use shopwright_tests::{Api, Rig, SMALL_PROJECT, Turn};
 use super::{invited, stored};
 
 /// The routes that take no key. Each has other protection, or nothing to protect.
-const PUBLIC: [&str; 2] = ["/healthz", "/v1/signup"];
+const PUBLIC: [&str; 6] =
+    ["/healthz", "/v1/server", "/v1/signup", "/v1/oidc/authorize", "/v1/oidc/token", "/v1/uploads/{token}"];
 
 #[tokio::test]
 async fn a_stranger_and_a_user_of_another_project_get_nothing() {
