@@ -77,14 +77,14 @@ fn spec<T: Tool>() -> ToolSpec {
 
 /// Every byte of a schema is paid for on every call, so what tells a model nothing is dropped.
 fn trim(schema: &mut Schema) {
-    for keyword in ["title", "format", "default"] {
+    for keyword in ["title", "format", "default", "maximum"] {
         schema.remove(keyword);
     }
     if schema.get("minimum") == Some(&Value::from(0)) {
         schema.remove("minimum");
     }
     // An unknown field is refused with the list of those that there are.
-    if schema.get("additionalProperties") == Some(&Value::Bool(false)) {
+    if schema.get("additionalProperties").is_some_and(Value::is_boolean) {
         schema.remove("additionalProperties");
     }
     if let Some(Value::Array(choices)) = schema.get_mut("enum") {
