@@ -19,7 +19,7 @@ use shopwright_gate::{
     backend::{self, Embedded},
 };
 use shopwright_services::database::{Database, Management};
-use shopwright_standins::Server;
+use shopwright_standins::{Faults, Server};
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -34,6 +34,8 @@ const NAME: &str = "owners";
 pub struct Supabase {
     pub sql: Sql,
     pub behaviour: Arc<Mutex<Behaviour>>,
+    /// Those of the Management API.
+    pub faults: Faults,
     management: Server,
     /// Leads to PostgreSQL through a relay that can lose a reply.
     relay_url: String,
@@ -70,7 +72,16 @@ impl Supabase {
         let (sql, behaviour) = (Sql { url: backend.postgres_url(NAME).await.unwrap() }, Arc::default());
         let router = Router::new().fallback(answer).with_state((sql.clone(), Arc::clone(&behaviour)));
         let relay_url = relay(&sql, &behaviour).await;
-        Self { sql, relay_url, behaviour, management: Server::start(router).await, backend, _folder: folder }
+        let faults = Faults::default();
+        Self {
+            sql,
+            relay_url,
+            behaviour,
+            management: Server::start(faults.around(router)).await,
+            faults,
+            backend,
+            _folder: folder,
+        }
     }
 
     pub fn database(&self, form: Form) -> Database {

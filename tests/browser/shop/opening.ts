@@ -12,7 +12,7 @@ import { given } from "../given.ts";
 import { API_URL, lastOrder, sql, stockOf } from "./rig/database.ts";
 import { startMailbox } from "./rig/mailbox.ts";
 import { NEXT, PATIENCE_MS, SCAFFOLD, nextStart } from "./rig/servers.ts";
-import { PASSWORD, fill, open, order, press, sees } from "./rig/steps.ts";
+import { PASSWORD, addToCart, fill, fillCheckout, open, press, sees, submitOrder } from "./rig/steps.ts";
 import { notify, pay, startStripe } from "./rig/stripe.ts";
 
 const run = promisify(execFile);
@@ -55,6 +55,7 @@ test("a small seller in the EU opens for business", async (context) => {
   const actions = [
     { action: "update_settings", tax_mode: "included", tax_percent: 23, ...seller },
     { action: "save_shipping", name: "Parcel", price: 6.15 },
+    { action: "save_coupon", code: "HELLO", amount_off: 2.46 },
   ];
   await shopwright(["tool", "execute_store_action", JSON.stringify({ actions })]);
 
@@ -82,18 +83,28 @@ test("a small seller in the EU opens for business", async (context) => {
   }
   assert.ok(await photoIsUpright());
 
-  const buyer = await order({ url, visitor }, "mug", { email: "card@example.com" });
+  const buyer = await visitor();
+  await addToCart(buyer, "mug");
+  await open(buyer, "/cart");
+  await fill(buyer, { code: "hello" });
+  await press(buyer, "Apply");
+  await sees(buyer, "-€2.46");
+  await fillCheckout(buyer, { email: "card@example.com" });
+  await submitOrder(buyer);
+  await buyer.waitForURL(/\/pay\//);
   const session = pay(stripe.lastSession());
   assert.equal(await notify(url, "checkout.session.completed", session), 200);
   await buyer.goto(session.success_url ?? "");
   await sees(buyer, "Thank you for your order");
-  const amounts = { total_minor: 3075, shipping_minor: 615, tax_minor: 575 };
+  const amounts = { total_minor: 2829, shipping_minor: 615, tax_minor: 529 };
   assert.partialDeepStrictEqual(
     { ...(await lastOrder()), charged: session.amount_total },
-    { ...amounts, charged: 3075 },
+    { ...amounts, charged: 2829 },
   );
   await mailbox.receives("card@example.com", /Thank you/);
   await mailbox.receives("owner@example.com", /New order/);
+
+  assert.match((await shopwright(["tool", "answer_analytics"])).text, /28\.29 EUR from 1 order/);
 
   const admin = await visitor();
   await open(admin, (await shopwright(["admin", "link"])).url.replace(deploy.url, ""));

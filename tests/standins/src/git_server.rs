@@ -18,10 +18,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use parking_lot::Mutex;
 use tokio::{io::AsyncWriteExt, process::Command};
 
-use crate::{Authority, Server};
+use crate::{Authority, Faults, Server, faults::unauthorized};
 
 /// Serves every bare repository in a folder.
 pub struct GitServer {
+    pub faults: Faults,
     server: Server,
     host: Arc<Host>,
 }
@@ -31,24 +32,10 @@ struct Host {
     settings: Mutex<Settings>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GitFault {
-    Status(u16),
-    Hang,
-    /// The connection ends half-way through the reply.
-    Cut,
-    /// The request has its effect, and a gateway answers 502.
-    LostReply,
-    /// From this request on.
-    Revoked,
-}
-
 #[derive(Default)]
 struct Settings {
-    faults: HashMap<usize, GitFault>,
     revoked: bool,
     moved: HashMap<String, String>,
-    requests: usize,
 }
 
 impl GitServer {
@@ -59,11 +46,13 @@ impl GitServer {
         let host = Arc::new(Host { root: root.to_owned(), settings: Mutex::default() });
         let router =
             Router::new().fallback(answer).layer(DefaultBodyLimit::disable()).with_state(host.clone());
+        let faults = Faults::default();
+        let router = faults.around(router);
         let server = match tls {
             Some(authority) => Server::start_tls(router, authority).await,
             None => Server::start(router).await,
         };
-        Self { server, host }
+        Self { faults, server, host }
     }
 
     /// The URL of the repository in the folder `name`.
@@ -76,49 +65,17 @@ impl GitServer {
         self.host.settings.lock().revoked = revoked;
     }
 
-    /// Requests are counted from 0.
-    pub fn fail_at(&self, request: usize, fault: GitFault) {
-        self.host.settings.lock().faults.insert(request, fault);
-    }
-
     pub fn redirect(&self, name: &str, to_url: &str) {
         self.host.settings.lock().moved.insert(name.to_owned(), to_url.to_owned());
-    }
-
-    pub fn requests(&self) -> usize {
-        self.host.settings.lock().requests
     }
 }
 
 async fn answer(State(host): State<Arc<Host>>, request: Parts, body: Bytes) -> Response {
-    let fault = {
-        let settings = &mut *host.settings.lock();
-        let fault = settings.faults.remove(&settings.requests);
-        settings.requests += 1;
-        settings.revoked |= fault == Some(GitFault::Revoked);
-        if let Some(response) = turn_away(settings, &request) {
-            return response;
-        }
-        fault
-    };
-    let reply = backend(&host.root, &request, &body);
-    match fault {
-        None | Some(GitFault::Revoked) => reply.await,
-        Some(GitFault::Status(status)) => StatusCode::from_u16(status).expect("a status").into_response(),
-        Some(GitFault::Hang) => std::future::pending().await,
-        Some(GitFault::Cut) => cut(reply.await).await,
-        Some(GitFault::LostReply) => {
-            reply.await;
-            StatusCode::BAD_GATEWAY.into_response()
-        }
+    let refusal = turn_away(&host.settings.lock(), &request);
+    match refusal {
+        Some(refusal) => refusal,
+        None => backend(&host.root, &request, &body).await,
     }
-}
-
-async fn cut(reply: Response) -> Response {
-    let (head, body) = reply.into_parts();
-    let whole = axum::body::to_bytes(body, usize::MAX).await.expect("a body in memory");
-    let chunks = [Ok(whole.slice(..whole.len() / 2)), Err(std::io::Error::other("cut"))];
-    Response::from_parts(head, Body::from_stream(futures::stream::iter(chunks)))
 }
 
 fn turn_away(settings: &Settings, request: &Parts) -> Option<Response> {
@@ -134,8 +91,7 @@ fn turn_away(settings: &Settings, request: &Parts) -> Option<Response> {
     if holds(GitServer::READ_ONLY_TOKEN) {
         return target.ends_with("git-receive-pack").then(|| StatusCode::FORBIDDEN.into_response());
     }
-    let challenge = (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Basic realm=\"git\"")]);
-    (!holds(GitServer::TOKEN)).then(|| challenge.into_response())
+    (!holds(GitServer::TOKEN)).then(unauthorized)
 }
 
 /// Runs `git http-backend` as a CGI program.

@@ -21,6 +21,7 @@ macro_rules! through_both_forms {
 
 mod command_line;
 mod moving;
+mod outages;
 mod port;
 mod project;
 mod runs;

@@ -4,6 +4,7 @@ mod automations;
 mod command_line;
 mod deploys;
 mod keys;
+mod outages;
 mod real_shop;
 mod staying_up;
 mod versions;

@@ -3,6 +3,7 @@
 mod command_line;
 mod crashes;
 mod faults;
+mod limits;
 mod manual;
 mod messages;
 mod outages;

@@ -6,7 +6,7 @@ use futures::{StreamExt, future::join_all, stream};
 use reqwest::Method;
 use serde_json::{Value, json};
 use shopwright_protocol::{Receipt, Status};
-use shopwright_standins::{GitFault, GitServer, Owner, git};
+use shopwright_standins::{GitServer, HttpFault, Owner, git};
 use shopwright_tests::{Api, Rig, SMALL_PROJECT, eventually};
 
 use crate::{
@@ -72,7 +72,7 @@ async fn whichever_call_to_storage_fails_the_receipt_is_true() {
 }
 
 /// Says whether the run made that many requests.
-async fn git_fails_at(request: usize, fault: GitFault) -> bool {
+async fn git_fails_at(request: usize, fault: HttpFault) -> bool {
     let (rig, folder) = (Rig::start().await, tempfile::tempdir().unwrap());
     git(folder.path(), &["init", "--bare", "--initial-branch=main", "shop.git"]);
     let repository = folder.path().join("shop.git");
@@ -84,12 +84,11 @@ async fn git_fails_at(request: usize, fault: GitFault) -> bool {
     )
     .await;
 
-    let failing = host.requests() + request;
-    host.fail_at(failing, fault);
+    host.faults.fail_after(request, fault);
     let (receipt, context) = (rename_patiently(&rig).await, format!("{fault:?} at request {request}"));
     assert_true(&receipt, &repository, &context);
-    let was_reached = host.requests() > failing;
-    if fault == GitFault::Revoked && was_reached {
+    let was_reached = host.faults.mend();
+    if fault == HttpFault::Revoked && was_reached {
         assert_eq!(receipt.error.as_ref().unwrap().code, "repository_denied", "{context}");
     } else {
         assert_eq!(receipt.status, Status::Committed, "{context}: {receipt:#?}");
@@ -100,13 +99,13 @@ async fn git_fails_at(request: usize, fault: GitFault) -> bool {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn whichever_request_to_the_git_host_fails_the_receipt_is_true() {
-    use GitFault::*;
     let at_each_request = |fault| {
         let runs = stream::iter(0..).map(move |request| git_fails_at(request, fault));
         // A hang takes a minute to notice, so all of them are waited for at once.
-        runs.buffered(if fault == Hang { 16 } else { 2 }).take_while(|reached| ready(*reached)).count()
+        runs.buffered(if fault == HttpFault::Hang { 16 } else { 2 })
+            .take_while(|reached| ready(*reached))
+            .count()
     };
-    let requests =
-        join_all([Status(429), Status(500), Hang, Cut, LostReply, Revoked].map(at_each_request)).await;
+    let requests = join_all(HttpFault::ALL.map(at_each_request)).await;
     assert!(requests.iter().all(|requests| *requests > 5), "a run makes more requests than {requests:?}");
 }

@@ -25,9 +25,9 @@ async fn an_empty_repository_gets_its_commits_and_its_head_costs_one_request() {
     mirror.fetch().await.unwrap();
     assert_eq!(mirror.tree(&theirs).await.unwrap(), [("a", "1"), ("b", "2")].into());
 
-    let before = server.requests();
+    let before = server.faults.requests();
     assert_eq!(mirror.fetch().await.unwrap(), Head { branch: "trunk".into(), commit: Some(theirs) });
-    assert_eq!(server.requests() - before, 1);
+    assert_eq!(server.faults.requests() - before, 1);
 }
 
 #[tokio::test]
@@ -67,7 +67,7 @@ async fn a_rename_is_followed_but_the_token_goes_to_no_other_server() {
     let mirror = repository.mirror_of(remote(&server.url("renamed.git"), GitServer::TOKEN)).await;
     assert_eq!(ship(&mirror, &writing(&[("b", "2")])).await.1, Pushed::Done);
     let moved = remote(&server.url("gone.git"), GitServer::TOKEN).head().await.unwrap_err();
-    assert_eq!((moved.code.as_str(), other.requests()), ("repository_moved", 0));
+    assert_eq!((moved.code.as_str(), other.faults.requests()), ("repository_moved", 0));
 }
 
 /// Trust and git's configuration come from the environment, so the test runs again in a process that has its own.

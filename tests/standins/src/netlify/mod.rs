@@ -85,6 +85,8 @@ struct Urls {
 }
 
 pub struct Netlify {
+    /// Those of its API.
+    pub faults: crate::Faults,
     shared: Arc<Shared>,
     api: Server,
     _sites: [Server; 3],
@@ -115,8 +117,9 @@ impl Netlify {
             draft: draft.url.clone(),
             parked: parked.url.clone(),
         });
-        let api = Server::start(api::router(shared.clone())).await;
-        Self { shared, api, _sites: [site, draft, parked] }
+        let faults = crate::Faults::default();
+        let api = Server::start(faults.around(api::router(shared.clone()))).await;
+        Self { faults, shared, api, _sites: [site, draft, parked] }
     }
 
     pub fn api_url(&self) -> String {

@@ -131,5 +131,5 @@ async fn only_the_local_owner_may_name_a_path_or_a_private_address() {
             "{repo}"
         );
     }
-    assert_eq!(github.git.requests(), 0);
+    assert_eq!(github.git.faults.requests(), 0);
 }
