@@ -14,7 +14,6 @@ use shopwright_storage::Write;
 use utoipa::ToSchema;
 
 use super::{
-    ProjectHost,
     edition::Edition,
     fetcher,
     record::{self, Hosting},
@@ -45,10 +44,10 @@ pub(crate) struct Outage {
 }
 
 /// Watches what a deploy has just published.
-pub(super) async fn begin(edition: &Edition<'_>, host: &ProjectHost<'_>) -> Result<()> {
+pub(super) async fn begin(edition: &Edition<'_>, url: &str) -> Result<()> {
     let (app, project) = (edition.app, &edition.project.id);
-    let (site, pages) = tokio::try_join!(host.host.site(), edition.critical_pages())?;
-    let watch = Watch { url: site.url.trim_end_matches('/').into(), pages, is_embedded: host.is_embedded };
+    let pages = edition.critical_pages().await?;
+    let watch = Watch { url: url.trim_end_matches('/').into(), pages, is_embedded: edition.is_embedded };
     Hosting::change(app, project, |hosting| hosting.watch = Some(watch.clone())).await?;
     // An outage that this deploy has ended should not be shown for another hour.
     let has_outage = Hosting::load(app, project).await?.outage.is_some();

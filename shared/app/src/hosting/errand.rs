@@ -90,7 +90,7 @@ async fn conclude(
     };
     Hosting::note_served(app, project, edition.purpose(), edition.commit, url).await?;
     if !edition.is_draft {
-        checkup::begin(edition, host).await?;
+        checkup::begin(edition, url).await?;
     }
     if host.is_embedded {
         deployment.message.push_str(" It is served on this machine, whenever `shopwright serve` runs.");

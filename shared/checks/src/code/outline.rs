@@ -75,7 +75,10 @@ pub(super) fn read(path: &str, text: &str) -> Option<Outline> {
     if let Some(offset) = first_bracket_too_deep(text) {
         return Some(Outline::too_deep(offset));
     }
-    let tokens = Some(tokens_that_may_nest(text)).filter(|&tokens| tokens <= MAX_TOKENS)?;
+    let tokens = tokens_that_may_nest(text);
+    if tokens > MAX_TOKENS {
+        return first_tag_too_deep(text).filter(|_| language.is_jsx()).map(Outline::too_deep);
+    }
     thread::scope(|scope| {
         let parser = thread::Builder::new().stack_size(STACK_BASE + tokens * STACK_PER_TOKEN);
         parser.spawn_scoped(scope, || parse(text, language)).ok()?.join().ok()
@@ -91,6 +94,20 @@ fn first_bracket_too_deep(text: &str) -> Option<usize> {
             _ => {}
         }
         depth > MAX_BRACKET_DEPTH
+    })
+}
+
+/// For a file that is not parsed, and on whose markup the compiler could spend all of a build's time.
+fn first_tag_too_deep(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    text.as_bytes().array_windows().position(|&[before, sign, after]| {
+        match (sign, after) {
+            (b'<', b'/') | (b'/', b'>') => depth = depth.saturating_sub(1),
+            // Straight after a name it opens a type's parameters.
+            (b'<', b'a'..=b'z' | b'A'..=b'Z' | b'>') if !before.is_ascii_alphanumeric() => depth += 1,
+            _ => {}
+        }
+        depth > MAX_TREE_DEPTH
     })
 }
 

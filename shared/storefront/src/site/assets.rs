@@ -66,6 +66,10 @@ fn sanitised(svg: &str) -> Result<String, String> {
     if svg.len() > MAX_BYTES {
         return Err(format!("it is {} KB; keep it under {}", svg.len() / 1000, MAX_BYTES / 1000));
     }
+    // The filter indents, so its output grows with the square of the depth.
+    if shopwright_checks::html::parse(svg).is_none() {
+        return Err("it is nested too deeply".into());
+    }
     // Starting at the element drops a code fence, and any DOCTYPE with its entities.
     let element = svg.find("<svg").zip(svg.rfind('>')).and_then(|(start, end)| svg.get(start..=end));
     let element = element.ok_or("it must be one <svg> element")?;

@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
-use scraper::{ElementRef, Html, Node, Selector};
+use scraper::{ElementRef, Node, Selector};
 use shopwright_protocol::{Error, Result, text};
 
-/// The parser's time grows with the square of the depth, which the number of open blocks bounds.
-const MAX_OPEN_BLOCKS: usize = 2_000;
 const MAX_LABEL_BYTES: usize = 120;
 const MAX_TEXT_BYTES: usize = 2_500;
 const MAX_SECTIONS: usize = 20;
@@ -24,11 +22,10 @@ pub(super) struct Page {
 
 impl Page {
     pub(super) fn read(html: &str) -> Result<Self> {
-        if html.matches("<div").count().saturating_sub(html.matches("</div").count()) > MAX_OPEN_BLOCKS {
-            return Err(Error::too_large("page_too_deep", "That page's HTML is nested too deeply to read.")
-                .hint("Try another page of the site."));
-        }
-        let document = Html::parse_document(html);
+        let document = shopwright_checks::html::parse(html).ok_or_else(|| {
+            Error::too_large("page_too_deep", "That page's HTML is nested too deeply to read.")
+                .hint("Try another page of the site.")
+        })?;
         let root = document.root_element();
         let inline = select(root, "[style]")
             .into_iter()

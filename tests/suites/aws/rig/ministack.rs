@@ -42,7 +42,8 @@ impl Ministack {
         let port = free_port();
         let url = format!("http://127.0.0.1:{port}");
         let wiretap = Wiretap::start(url.clone()).await;
-        let mut ministack = command(installed("ministack", "ministack"), wiretap.url());
+        let mut ministack = command(installed("ministack", "python"), wiretap.url());
+        ministack.args(["-c", include_str!("ministack_main.py")]);
         ministack.envs(variables).env("GATEWAY_PORT", port.to_string()).envs([
             ("AUTH", "true"),
             ("BIND_HOST", "127.0.0.1"),

@@ -18,7 +18,7 @@ const SEARCH_TAGS: [(&str, &str, Fault, &str); 3] = [
 
 impl Page {
     pub(super) fn read(path: &str, html: &str) -> Self {
-        let document = Document(Html::parse_document(html));
+        let document = Document::parse(html);
         let mut findings = document.lacks(path);
         if document.all("script[type='application/ld+json']").any(|script| !is_json(script)) {
             findings.push(SiteFinding::new(
@@ -38,7 +38,7 @@ impl Page {
 }
 
 pub(super) fn sitemap_entries(xml: &str) -> Vec<String> {
-    Document(Html::parse_fragment(xml)).all("loc").map(|entry| entry.text().collect()).collect()
+    Document::parse(xml).all("loc").map(|entry| entry.text().collect()).collect()
 }
 
 fn is_json(script: ElementRef<'_>) -> bool {
@@ -48,6 +48,11 @@ fn is_json(script: ElementRef<'_>) -> bool {
 struct Document(Html);
 
 impl Document {
+    /// One that is too deep to read is taken for empty, and so has every finding.
+    fn parse(text: &str) -> Self {
+        Self(shopwright_checks::html::parse(text).unwrap_or_else(Html::new_document))
+    }
+
     fn all(&self, selector: &str) -> impl Iterator<Item = ElementRef<'_>> + use<'_> {
         let selector = Selector::parse(selector).expect("our own selector");
         self.0.select(&selector).collect::<Vec<_>>().into_iter()

@@ -1,6 +1,6 @@
 //! A description in HTML as Markdown: its paragraphs, lists and headings, with no tags, scripts or styles.
 
-use scraper::{Html, Node};
+use scraper::Node;
 
 /// The walk keeps its own stack, so that no depth of tags can overflow the thread's.
 enum Step<N> {
@@ -11,10 +11,9 @@ enum Step<N> {
 pub(super) fn to_markdown(description: &str) -> String {
     let has_markup =
         ["</", "<br", "<p>", "&amp;", "&nbsp;", "&#"].iter().any(|mark| description.contains(mark));
-    if !has_markup {
+    let Some(document) = has_markup.then(|| shopwright_checks::html::parse(description)).flatten() else {
         return description.to_owned();
-    }
-    let document = Html::parse_fragment(description);
+    };
     let mut markdown = String::new();
     let mut pending = vec![Step::Enter(document.tree.root())];
     while let Some(next) = pending.pop() {
