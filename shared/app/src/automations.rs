@@ -227,7 +227,7 @@ pub(crate) async fn fire(
         return Ok(Vec::new());
     };
     if let Some(pause) =
-        automation.giving_up(project, &automation.recent(app, project).await?, unchanged.clone(), now)
+        automation.giving_up(project, &automation.recent(app, project).await?, unchanged, now)
     {
         return Ok(pause);
     }

@@ -1,12 +1,9 @@
 //! The chat Lambda's own binary on the stand-in: how soon it speaks, and what a message asks of AWS.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use serde_json::json;
-use shopwright_aws_tests::{Call, Deployed, FunctionUrl};
+use shopwright_aws_tests::{Call, Deployed, FunctionUrl, billed};
 use shopwright_protocol::{Event, Status};
 use shopwright_tests::{
     Api, Review, Turn,
@@ -124,13 +121,10 @@ async fn what_a_review_writes(stack: &Deployed, client: &Api, project: &str, tur
     let receipt = client.chat(project, &text).await.receipt;
     assert_eq!((receipt.status, receipt.turns as usize), (Status::Answered, turns), "{receipt:#?}");
 
-    let mut totals: BTreeMap<String, (usize, usize)> = BTreeMap::new();
-    for call in stack.aws.wiretap.take_calls().into_iter().filter(|call| call.caller != "operator") {
-        let (count, bytes) = totals.entry(call.operation).or_default();
-        (*count, *bytes) = (*count + 1, *bytes + call.request_bytes);
-    }
+    let calls = stack.aws.wiretap.take_calls();
     let sent = |operations: &[&str]| {
-        operations.iter().filter_map(|name| Some(totals.get(*name)?.1)).sum::<usize>() as f64
+        let calls = calls.iter().filter(|call| operations.contains(&call.operation.as_str()));
+        calls.map(|call| call.request_bytes).sum::<usize>() as f64
     };
     let table = sent(&["PutItem", "DeleteItem", "TransactWriteItems"]);
     let transcript = stack.model.requests().last().unwrap()["messages"].to_string().len() as f64;
@@ -141,7 +135,7 @@ async fn what_a_review_writes(stack: &Deployed, client: &Api, project: &str, tur
         &[(table + sent(&["S3 PUT"])) / transcript * 100.0],
         None,
     );
-    for (operation, (count, _)) in &totals {
-        report(&format!("  {operation}"), "", &[*count as f64], None);
+    for (operation, count) in billed(&calls) {
+        report(&format!("  {operation}"), "", &[count as f64], None);
     }
 }

@@ -55,7 +55,8 @@ async fn nothing_that_nests_or_swells_takes_the_server_down() {
     ] {
         let receipt = api.tool("shop", tool, arguments).await.receipt;
         let is_refused = matches!(receipt.status, Status::Failed | Status::Rejected | Status::Refused);
-        let names_the_cause = ["deep", "nest", "long"].iter().any(|word| receipt.text.contains(word));
+        let names_the_cause =
+            ["deep", "nest", "recursion", "long"].iter().any(|word| receipt.text.contains(word));
         assert!(is_refused && names_the_cause, "{tool}: {:?} {}", receipt.status, receipt.text);
     }
 

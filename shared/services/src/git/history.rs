@@ -52,7 +52,7 @@ impl Mirror {
         let (raw, patches) = output.split_once("\0\0").unwrap_or_default();
         let fields: Vec<_> = raw.split('\0').collect();
         let mut patches = split_patches(patches).into_iter();
-        let files = fields.chunks_exact(2).map(|change| {
+        let files = fields.as_chunks::<2>().0.iter().map(|change| {
             // A file that became a link, or the reverse, is shown as a deletion and an addition.
             let count = if change[0].ends_with('T') { 2 } else { 1 };
             (change[1].to_owned(), patches.by_ref().take(count).collect())

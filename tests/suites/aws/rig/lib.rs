@@ -1,5 +1,6 @@
 //! Stand-ins for AWS that others wrote, and a stack of the real functions on them. All of it stays on loopback.
 
+mod bill;
 mod deployed;
 mod emulator;
 mod function_url;
@@ -8,6 +9,7 @@ mod ministack;
 mod process;
 mod wiretap;
 
+pub use bill::billed;
 pub use deployed::{Deployed, Function, Project};
 pub use emulator::Emulator;
 pub use function_url::FunctionUrl;

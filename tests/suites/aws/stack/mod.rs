@@ -8,7 +8,7 @@ use std::process::Command;
 
 use reqwest::Method;
 use serde_json::{Value, json};
-use shopwright_aws_tests::{Call, Deployed, Function, Project, repository};
+use shopwright_aws_tests::{Call, Deployed, Function, Project, billed, repository};
 use shopwright_protocol::{CheckStatus, Event, Status};
 use shopwright_standins::GitServer;
 use shopwright_tests::{Api, Rig, Turn, eventually};
@@ -102,10 +102,12 @@ async fn a_message_goes_through_sqs_to_a_commit(stack: &Deployed, user: &Api) ->
     assert_eq!(Rig::commits(&shop.repository).len(), 2);
     assert_eq!(Rig::commits(&shop.repository).first(), receipt.commit.as_ref());
     assert_eq!(Rig::file(&shop.repository, path), page.trim_end());
-    let is_progress = |event: &Event| json!(event)["data"]["status"] == "running";
-    assert!(answer.events.iter().any(is_progress), "the stream showed no progress: {:#?}", answer.events);
+    // The stand-in holds the builder's answer back until it is whole, but the worker reports its own check.
+    let shown = answer.events.iter().filter(|event| matches!(event, Event::Check { .. })).count();
+    assert!(shown > receipt.checks.len(), "the stream showed only the verdict: {:#?}", answer.events);
 
     let calls = stack.aws.wiretap.calls().split_off(before);
+    println!("A message that commits: {:?}", billed(&calls));
     let invokes: Vec<_> = calls.iter().filter(|call| call.operation == "Invoke").collect();
     assert_eq!(invokes.len(), 1);
     assert_eq!(invokes[0].headers["x-amz-tenant-id"], shop.id);

@@ -74,8 +74,8 @@ impl Urls<'_> {
         );
         assert_eq!(self.stack.model.tries("Read slowly"), [1; 20]);
         let run = &answer.receipt.run;
-        let handed_on =
-            |body: &Value| body["MessageBody"] == json!({"type": "hand_on", "run": run}).to_string();
+        let message = json!({"type": "hand_on", "run": run}).to_string();
+        let handed_on = |body: &Value| body["MessageBody"] == message;
         assert!(self.stack.aws.wiretap.calls().iter().filter(|call| handed_on(&call.body)).count() >= 2);
 
         let rejoined = self.buffered.stream(&format!("/v1/runs/{run}/stream")).await.finish().await;

@@ -75,7 +75,7 @@ fn csv(file: &[u8]) -> Result<Vec<Row>> {
         let first_rows: Vec<Row> = csv_rows(&text, *delimiter).take(HEADING_SEARCH_ROWS).collect();
         best_headings(&first_rows).map(|(_, columns)| columns.known())
     };
-    let delimiter = [b'|', b'\t', b';', b','].into_iter().max_by_key(known_headings).unwrap_or(b',');
+    let delimiter = b"|\t;,".iter().copied().max_by_key(known_headings).unwrap_or(b',');
     let mut rows = Vec::new();
     let mut cells = 0;
     for row in csv_rows(&text, delimiter) {
