@@ -46,6 +46,7 @@ pub(crate) async fn purge(app: &App, project: &str) -> Result<()> {
         Signals(run).clear(app, project).await?;
         app.store().delete_partition(&Journal::of(&app.storage, run).partition()).await?;
     }
+    app.ledger().forget(project).await?;
     for folder in ["projects", "snapshots", "builds"] {
         app.storage.blobs.delete_prefix(&format!("{folder}/{project}")).await?;
     }

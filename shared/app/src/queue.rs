@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures::FutureExt;
 use serde::{Deserialize, Serialize};
 use shopwright_protocol::{Context, Result};
 use shopwright_storage::{Delivery, Lane};
@@ -43,10 +44,10 @@ impl App {
     /// Does what one queue message asks. After an error, it should be delivered again.
     pub async fn handle(self: &Arc<Self>, body: &str) -> Result<()> {
         match serde_json::from_str(body).context("reading a queue message")? {
-            Message::Job { run, job } => jobs::execute(self, &run, &job).await,
+            Message::Job { run, job } => jobs::execute(self, &run, &job).boxed().await,
             Message::Watch { run, round } => watchdog::check(self, &run, round).await,
             Message::HandOn { run } => driver::take_over(self, &run).await,
-            Message::Purge { project } => purge::purge(self, &project).await,
+            Message::Purge { project } => purge::purge(self, &project).boxed().await,
         }
     }
 

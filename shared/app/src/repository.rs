@@ -3,7 +3,7 @@
 use quick_cache::{Weighter, sync::Cache};
 use shopwright_engine::Base;
 use shopwright_protocol::{Context, Result, Tree};
-use shopwright_services::git::{Head, Mirror};
+use shopwright_services::git::{Head, Mirror, Remote};
 use shopwright_storage::{Key, patiently};
 
 use crate::{
@@ -40,7 +40,10 @@ pub(crate) fn base_at(Head { branch, commit }: Head) -> Base {
 
 /// Asks the remote, with no git program.
 pub(crate) async fn head(app: &App, project: &Project) -> Result<Base> {
-    let remote = project.remote(app).await?;
+    head_of(&project.remote(app).await?).await
+}
+
+pub(crate) async fn head_of(remote: &Remote) -> Result<Base> {
     patiently(|| remote.head()).await.map(base_at)
 }
 

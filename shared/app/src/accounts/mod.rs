@@ -27,11 +27,15 @@ use crate::App;
 /// Whoever runs a local process. They have no record, and may do everything.
 pub(crate) const LOCAL_OWNER: &str = "owner";
 
-/// The name of the user whose key or OIDC token this is.
-pub(crate) async fn authenticate(app: &App, token: &str) -> Result<String> {
+/// The name of the user whose key or OIDC token this is, and what `look_up` finds for them meanwhile.
+pub(crate) async fn authenticate<T, F: Future<Output = Result<T>>>(
+    app: &App,
+    token: &str,
+    look_up: impl FnOnce(String) -> F,
+) -> Result<(String, T)> {
     // Comparing digests gives away nothing of the key by how long it takes.
     if app.local.as_ref().is_some_and(|local| digest(local.owner_key.expose_secret()) == digest(token)) {
-        return Ok(LOCAL_OWNER.to_owned());
+        return Ok((LOCAL_OWNER.into(), look_up(LOCAL_OWNER.into()).await?));
     }
     let name: String = if token.starts_with(keys::PREFIX) {
         app.store().read(&credential_key(&digest(token))).await?.ok_or_else(bad_key)?
@@ -41,11 +45,12 @@ pub(crate) async fn authenticate(app: &App, token: &str) -> Result<String> {
                 .hint("Send the same token, with your invitation, to POST /v1/signup.")
         })?
     };
-    if User::load(app, &name).await?.suspended {
+    let (user, found) = tokio::join!(User::load(app, &name), look_up(name.clone()));
+    if user?.suspended {
         return Err(Error::forbidden("suspended", "This account is suspended.")
             .hint("Ask whoever runs this server. Your projects are kept."));
     }
-    Ok(name)
+    Ok((name, found?))
 }
 
 /// Where the account of a valid OIDC token's subject is named.

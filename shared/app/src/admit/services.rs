@@ -25,6 +25,6 @@ pub(super) async fn check(app: &App, project: &Project) -> Result<Head> {
 }
 
 async fn repository(app: &App, project: &Project) -> Result<Head> {
-    let idle = line::idle(app.store(), &project.id).await?;
-    Ok(Head { base: repository::head(app, project).await?, idle })
+    let (idle, remote) = tokio::try_join!(line::idle(app.store(), &project.id), project.remote(app))?;
+    Ok(Head { base: repository::head_of(&remote).await?, idle })
 }

@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use shopwright_engine::{Admission, Entry, Task, ending_at_admission, history, least_ceiling, prompt};
 use shopwright_protocol::{Error, Receipt, Result, Tree};
 use shopwright_storage::{Expect, Write};
+use tokio::sync::OnceCell;
 
 use super::services::Head;
 use crate::{
@@ -29,13 +30,18 @@ pub(super) async fn start_at(
     mut head: Option<Head>,
 ) -> Result<String> {
     let (run, most, least) = (admission.run.clone(), admission.limits.ceiling_micros, least(app, &admission));
-    // The watchdog goes first, so that no crash can leave a run that nothing watches.
-    watchdog::post(app, &run).await?;
+    let watched = OnceCell::new();
     loop {
+        // The watchdog goes before the commit, so that no crash can leave a run that nothing watches.
+        let watching = watched.get_or_try_init(|| watchdog::post(app, &run));
+        let reserving = async {
+            let Some(payer) = admission.model().map(|_| Payer::of(&admission)) else { return Ok(None) };
+            app.ledger().reserve(&payer, least, most).await.map(Some)
+        };
+        let ((), reservation, place) = tokio::try_join!(watching, reserving, place(app, &admission, None))?;
         let (lease, take_lease) = Lease::propose(app, Signals(&run).driver_lease(), Expect::Anything);
         let mut writes = vec![take_lease];
-        if admission.model().is_some() {
-            let reservation = app.ledger().reserve(&Payer::of(&admission), least, most).await?;
+        if let Some(reservation) = reservation {
             admission.limits.ceiling_micros = reservation.micros;
             writes.extend(reservation.writes);
         }
@@ -46,7 +52,7 @@ pub(super) async fn start_at(
             }
             Some(base)
         });
-        match store(app, &admission, None, writes, &alongside).await? {
+        match store(app, &admission, place, writes, &alongside).await? {
             Stored::Now(entries) => app.spawn(driver::drive(app.clone(), lease, entries, base)?),
             Stored::Before => {}
             Stored::Outdated => continue,
@@ -64,8 +70,9 @@ pub(crate) async fn answer(
 ) -> Result<String> {
     let ending = ending_at_admission(&admission, answer);
     loop {
-        let end = Some((&ending.receipt, Entry::Finished(Box::new(ending.clone()))));
-        if !matches!(store(app, &admission, end, Vec::new(), &alongside).await?, Stored::Outdated) {
+        let mut place = place(app, &admission, Some(&ending.receipt)).await?;
+        place.entries.push(Entry::Finished(Box::new(ending.clone())));
+        if !matches!(store(app, &admission, place, Vec::new(), &alongside).await?, Stored::Outdated) {
             return Ok(admission.run);
         }
     }
@@ -78,24 +85,35 @@ enum Stored {
     Outdated,
 }
 
+/// A run's place in its thread, and the entries that follow its admission.
+#[derive(Default)]
+struct Place {
+    writes: Vec<Write>,
+    entries: Vec<Entry>,
+}
+
+async fn place(app: &App, admission: &Admission, receipt: Option<&Receipt>) -> Result<Place> {
+    const LONG: &str =
+        "This thread is long, and the model sees only its latest messages. Consider starting a new one.";
+    let Some(thread) = Thread::of(admission)? else { return Ok(Place::default()) };
+    let (summary, count_it) = thread.count(app.store(), admission).await?;
+    let is_long = summary.messages > app.settings.conversation.long_thread;
+    Ok(Place {
+        writes: vec![count_it, thread.record(admission, receipt)],
+        entries: Vec::from_iter(is_long.then(|| Entry::Notice(LONG.into()))),
+    })
+}
+
 async fn store(
     app: &App,
     admission: &Admission,
-    end: Option<(&Receipt, Entry)>,
+    place: Place,
     mut writes: Vec<Write>,
     alongside: &[Write],
 ) -> Result<Stored> {
-    let (receipt, last) = end.unzip();
     let mut entries = vec![Entry::Admitted(Box::new(admission.clone()))];
-    if let Some(thread) = Thread::of(admission)? {
-        let (summary, count_it) = thread.count(app.store(), admission).await?;
-        writes.extend([count_it, thread.record(admission, receipt)]);
-        if summary.messages > app.settings.conversation.long_thread {
-            let notice = "This thread is long, and the model sees only its latest messages. Consider starting a new one.";
-            entries.push(Entry::Notice(notice.into()));
-        }
-    }
-    entries.extend(last);
+    entries.extend(place.entries);
+    writes.extend(place.writes);
     let journal = Journal::of(&app.storage, &admission.run);
     for (number, entry) in entries.iter().enumerate() {
         writes.push(journal.write(&admission.project, number, entry).await?);

@@ -20,7 +20,8 @@ impl FromRequestParts<Arc<App>> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let token = bearer_token(&parts.headers).ok_or_else(accounts::bad_key)?;
-        Ok(Self { user: accounts::authenticate(app, token).await? })
+        let (user, ()) = accounts::authenticate(app, token, async |_| Ok(())).await?;
+        Ok(Self { user })
     }
 }
 
@@ -39,10 +40,11 @@ impl FromRequestParts<Arc<App>> for InProject {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
-        let Caller { user } = Caller::from_request_parts(parts, app).await?;
         let Path(names) = Path::<HashMap<String, String>>::from_request_parts(parts, app).await?;
-        let project =
-            Project::for_user(app, &user, names.get("project").context("the route has no project")?).await?;
+        let named = names.get("project").context("the route has no project")?;
+        let token = bearer_token(&parts.headers).ok_or_else(accounts::bad_key)?;
+        let find = |user: String| async move { Project::for_user(app, &user, named).await };
+        let (user, project) = accounts::authenticate(app, token, find).await?;
         Ok(Self { user, project })
     }
 }

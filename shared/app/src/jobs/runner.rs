@@ -68,6 +68,7 @@ async fn perform(app: &App, records: Records<'_>, request: &Request, mut report:
         }
     };
     let (result, ()) = tokio::join!(work, reporting);
+    tracing::info!(error = result.as_ref().err().map(|error| &*error.code), "job finished");
     report.result = Some(match result {
         Ok(output) => {
             Ok(Stowed::put(&*app.storage.blobs, &records.signals.folder(&request.project), output).await?)

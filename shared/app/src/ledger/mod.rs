@@ -153,6 +153,11 @@ impl Ledger {
         Ok(Posting { micros: charged_micros, writes })
     }
 
+    /// Deletes a project's own statement. Each payer's keeps its lines.
+    pub(crate) async fn forget(&self, project: &str) -> Result<()> {
+        self.store.delete_partition(&records::project_partition(project)).await
+    }
+
     /// Counts a call that no user pays for against the monthly cap.
     pub async fn absorb(&self, micros: u64, at: u64) -> Result<()> {
         if micros > 0 {

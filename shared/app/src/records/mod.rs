@@ -5,7 +5,7 @@
 //! | `user#ID` | the names of the user's projects |
 //! | `project#ID` | the project, its line of writing runs, its preferences and cards, and indexes of its runs and threads |
 //! | `thread#PROJECT#USER#ID` | the exchanges, the goal, how the last run ended, and what the model has read |
-//! | `ledger#…` | accounts, grants and a line for each run, which outlive their projects |
+//! | `ledger#…` | accounts, grants and a line for each run; a user's outlive their projects |
 //! | `run#ID` | the journal |
 //! | `signals#RUN` | leases, Stop and jobs: what is needed only while the run lasts |
 //!

@@ -123,9 +123,10 @@ async fn a_message_goes_through_sqs_to_a_commit(stack: &Deployed, user: &Api) ->
 async fn logs_and_metrics_are_json(stack: &Deployed, shop: &Project, run: &str) {
     let lines = stack.aws.logged("/shopwright/worker").await;
     let chat = stack.aws.logged("/shopwright/chat").await;
-    let in_run = |line: &&Value| line["spans"][0]["run"] == run && line["spans"][0]["project"] == shop.id;
+    // The first span is the runtime's, with the request's id.
+    let in_run = |line: &&Value| line["spans"][1]["run"] == run && line["spans"][1]["project"] == shop.id;
     assert!(chat.iter().filter(in_run).any(|line| line["message"] == "run finished"), "{chat:#?}");
-    assert!(lines.iter().filter(in_run).any(|line| line["spans"][0]["step"] == "verify"), "{lines:#?}");
+    assert!(lines.iter().filter(in_run).any(|line| line["spans"][1]["step"] == "verify"), "{lines:#?}");
 
     let is_metric = |line: &&Value| line["check"] == "build" && line["outcome"] == "passed";
     let metric = lines.iter().find(is_metric).unwrap_or_else(|| panic!("{lines:#?}"));
