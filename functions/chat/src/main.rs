@@ -24,6 +24,8 @@ use tower::ServiceExt;
 
 /// Time enough to tell a client to rejoin before Lambda cuts its stream.
 const MARGIN: Duration = Duration::from_secs(5);
+/// How long an invocation may take under `cargo lambda watch`, whose deadlines lie in 1970.
+const UNDATED: Duration = Duration::from_mins(10);
 
 #[tokio::main]
 async fn main() -> Result<(), lambda_http::Error> {
@@ -34,7 +36,7 @@ async fn main() -> Result<(), lambda_http::Error> {
 }
 
 async fn respond(app: Arc<App>, router: Router, mut request: Request) -> Result<Response, Infallible> {
-    let left = request.lambda_context().deadline().duration_since(SystemTime::now()).unwrap_or_default();
+    let left = request.lambda_context().deadline().duration_since(SystemTime::now()).unwrap_or(UNDATED);
     let deadline = Instant::now() + left.saturating_sub(MARGIN);
     request.extensions_mut().insert(StreamDeadline(deadline));
     // A 304 could have no body.

@@ -40,10 +40,11 @@ impl Urls<'_> {
         let mut stream = self.start("Think aloud", [Turn::say("First words").held_by(&never)]).await;
         stream.until(|event| matches!(event, Event::TextDelta { .. })).await;
 
-        self.buffered.cancel(&stream.run).await;
         let stopped = Instant::now();
-        never.abandoned().await;
-        println!("Stop reached the provider after {:?}", stopped.elapsed());
+        tokio::join!(self.buffered.cancel(&stream.run), async {
+            never.abandoned().await;
+            println!("Stop reached the provider after {:?}", stopped.elapsed());
+        });
         assert_eq!(stream.finish().await.receipt.status, Status::Cancelled);
     }
 
