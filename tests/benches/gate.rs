@@ -2,6 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
+use reqwest::Method;
 use serde_json::{Value, json};
 use shopwright_gate::Toolchain;
 use shopwright_protocol::{CheckStatus, Event, Receipt, Status};
@@ -41,7 +42,12 @@ pub(crate) async fn run() {
 
     let mut editor = Editor { model: &model, edits: 0 };
     let (mut by_http, mut by_command, mut after_last_word) = (Vec::new(), Vec::new(), Vec::new());
+    let mut by_mcp = Vec::new();
     for _ in 0..ROUNDS {
+        let (receipt, took) = timed(send_by_mcp(api, &editor.next_edit(Turn::say("Done.")))).await;
+        assert_shipped(&receipt);
+        by_mcp.push(took);
+
         let (answer, took) = timed(api.chat("shop", &editor.next_edit(Turn::say("Done.")))).await;
         assert_shipped(&answer.receipt);
         by_http.push(took);
@@ -65,6 +71,7 @@ pub(crate) async fn run() {
     }
     report("Message to commit, one-file edit, HTTP", "ms", &by_http, plain);
     report("Message to commit, one-file edit, command line", "ms", &by_command, plain);
+    report("Message to commit, one-file edit, MCP", "ms", &by_mcp, plain);
     report("Last word to commit, after a 3 s summary", "ms", &after_last_word, plain);
     report("A syntax error reported", "ms", &until_reported(api, "export const broken = (;").await, None);
     report(
@@ -89,6 +96,24 @@ impl Editor<'_> {
         self.model.on(&message, [Turn::read(FILE), Turn::edit(FILE, "</footer>", &line), summary]);
         message
     }
+}
+
+async fn send_by_mcp(api: &Api, text: &str) -> Receipt {
+    let arguments = json!({"project": "shop", "message": text, "mode": "build", "tier": "medium"});
+    let params = json!({"name": "send_message", "arguments": arguments});
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
+    let request = api.request(Method::POST, "/mcp").header("accept", "application/json, text/event-stream");
+    let mut answer: Value = request.json(&call).send().await.unwrap().json().await.unwrap();
+    serde_json::from_value(answer["result"]["structuredContent"].take()).unwrap()
+}
+
+/// The first shop of a machine, which installs the shop's packages and PostgreSQL.
+pub(crate) async fn first_run() {
+    let empty = tempfile::tempdir().unwrap();
+    let cli = Cli::new(vec![("SHOPWRIGHT_CACHE".into(), empty.path().display().to_string())]);
+    let spec = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/shop.json");
+    let (_, took) = timed(cli.json(0, &["new", "shop", "--spec", spec])).await;
+    report("Spec to committed first shop, on an empty cache", "ms", &[took], None);
 }
 
 fn assert_shipped(receipt: &Receipt) {

@@ -2,6 +2,7 @@
 
 mod gate;
 mod load;
+mod orders;
 mod scale;
 mod turns;
 
@@ -12,11 +13,17 @@ async fn main() {
     if is_wanted("gate") {
         gate::run().await;
     }
+    if is_wanted("first-run") {
+        gate::first_run().await;
+    }
     if is_wanted("turns") {
         turns::run().await;
     }
     if is_wanted("scale") {
         scale::run().await;
+    }
+    if is_wanted("orders") {
+        orders::run().await;
     }
     if is_wanted("load") {
         load::run().await;

@@ -84,7 +84,10 @@ async fn copying_goes_on_past_a_batch_and_never_to_a_private_address() {
     let rows: String = (0..41).map(|n| format!("Tile {n},1,{}/{n}\n", site.url)).collect();
     fs::write(&sheet, format!("Name,Price,Image\n{rows}Lid,1,{private}/healthz\n")).unwrap();
     let images = &cli.json(0, &["import", "-p", "kiln", sheet.to_str().unwrap()]).await["images"];
-    assert!(images["stored"] == 41 && images["notes"][0].as_str().unwrap().contains("private"), "{images:#}");
+    assert!(
+        images["stored"] == 41 && images["notes"][0].as_str().unwrap().contains("not a public address"),
+        "{images:#}"
+    );
 }
 
 #[tokio::test]

@@ -52,7 +52,7 @@ async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
     assert_eq!((&connected["moved"]["images"], history(sql).await), (&json!(1), project.migrations()));
     assert!(url.starts_with(&supabase.api().await.url()), "{url}");
     assert_eq!(shade_at(&url).await, 100);
-    let stays = |row: &String| row.starts_with("order");
+    let stays = |row: &String| row.starts_with("order") || row.starts_with("outbox");
     let moved: Vec<_> = everything(&embedded)
         .await
         .into_iter()

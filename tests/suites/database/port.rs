@@ -116,10 +116,7 @@ async fn a_rehearsal_finds_what_would_break_the_shop(form: Form) {
             "grant usage on sequence staff_id_seq to authenticated",
             format!("{STAFF} grant insert on staff to authenticated"),
         ),
-        (
-            "permission denied for function is_admin",
-            "create policy p on categories using (is_admin())".into(),
-        ),
+        ("permission denied for function is_admin", "create policy p on products using (is_admin())".into()),
         ("public.notes has no row level security", "create table notes (body text)".into()),
         (
             "Signing up fails: null value in column \"nickname\"",

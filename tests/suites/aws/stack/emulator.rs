@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use shopwright_aws::wire::Report;
 use shopwright_aws_tests::{Call, Deployed, Emulator, Function, repository};
 use shopwright_protocol::CheckStatus;
+use shopwright_tests::figures::timed;
 
 fn sample(name: &str) -> Value {
     serde_json::from_slice(&fs::read(repository().join("events").join(name)).unwrap()).unwrap()
@@ -44,7 +45,9 @@ async fn only_the_bad_message_of_a_batch_comes_back(worker: &Emulator) {
 
 /// Repeats the worker's real order, on an empty disk.
 async fn a_new_builder_starts_from_the_stored_cache(builder: &Emulator, message: &[Call]) {
-    let answer = builder.invoke(&message.iter().find(|call| call.operation == "Invoke").unwrap().body).await;
+    let order = &message.iter().find(|call| call.operation == "Invoke").unwrap().body;
+    let (answer, took) = timed(builder.invoke(order)).await;
+    println!("A builder with an empty disk gave its verdict after {took:.0} ms");
     let Report::Verified(checks) = serde_json::from_str(answer.lines().last().unwrap()).unwrap() else {
         panic!("{answer}")
     };
