@@ -11,7 +11,7 @@ const ROUNDS: usize = 5;
 pub(crate) async fn run() {
     let rig = Rig::start().await;
     let owner = Owner::clone_of(&rig.project("shop", &[]).await);
-    shopwright_storefront::scaffold().iter().for_each(|(path, file)| owner.write(path, &file.content));
+    shopwright_storefront::scaffold().iter().for_each(|(path, file)| owner.write(path, &*file.content));
     owner.push(&[]);
     // The first use of the database gives it the migrations.
     rig.get("/v1/projects/shop/analytics").await;

@@ -164,3 +164,4 @@ type Relations = Database["public"]["Tables"];
 export type Tables<Name extends keyof Relations> = Relations[Name]["Row"];
 export type TablesInsert<Name extends keyof Relations> = Relations[Name]["Insert"];
 export type TablesUpdate<Name extends keyof Relations> = Relations[Name]["Update"];
+export type Enums<Name extends keyof Database["public"]["Enums"]> = Database["public"]["Enums"][Name];
