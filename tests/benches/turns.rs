@@ -16,7 +16,8 @@ const MESSAGE: &str = "Review the code.";
 
 pub(crate) async fn run() {
     let model = ScriptedModel::start().await;
-    let cli = Cli::new(model.variables());
+    let mut cli = Cli::new(model.variables());
+    cli.variables.push(("SHOPWRIGHT_CEILING_DOLLARS".into(), "100".into()));
     let server = cli.serve().await;
     let project = server.api.post("/v1/projects", json!({"name": "shop"})).await;
 
