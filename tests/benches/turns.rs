@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 use shopwright_protocol::{Event, Status};
 use shopwright_standins::Owner;
-use shopwright_tests::{Api, Cli, Review, ScriptedModel};
+use shopwright_tests::{Api, Cli, Review, ScriptedModel, Turn};
 
 use shopwright_tests::figures::{cpu, peak_mebibytes, peer, report, timed};
 
@@ -52,7 +52,12 @@ pub(crate) async fn run() {
     report("CPU per 20-turn message", "ms", &[cpu_per_message], of_peer("cpuMs"));
     report("Peak memory after 16 such messages", "MiB", &[peak_mebibytes(&server)], of_peer("peakMiB"));
     report("Request to first token", "ms", &first_tokens[WARM_UPS..], of_peer("firstTokenMs"));
-    let request = &model.requests()[0];
+
+    // With no files, so that the repository's map is not counted.
+    server.api.post("/v1/projects", json!({"name": "empty"})).await;
+    model.on("Hello", [Turn::say("Hello.")]);
+    server.api.chat("empty", "Hello").await;
+    let request = model.requests().pop().unwrap();
     let prompt = request["messages"][0]["content"].to_string() + &request["tools"].to_string();
     report("Build mode's prompt and tools", "char", &[prompt.chars().count() as f64], None);
 }

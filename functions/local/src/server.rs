@@ -56,8 +56,9 @@ impl Server {
         });
         app.start_workers();
         let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-        let http =
-            tokio::spawn(axum::serve(listener, shopwright_app::http::router(app.clone())).into_future());
+        // Served as it is, a router would be rebuilt for each connection.
+        let service = shopwright_app::http::router(app.clone()).into_make_service();
+        let http = tokio::spawn(axum::serve(listener, service).into_future());
         home.announce(&ownership, &address)?;
         Ok(Self { app, builder, address, http, _ownership: ownership })
     }

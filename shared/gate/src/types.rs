@@ -39,6 +39,8 @@ pub(crate) async fn check(workspace: &Workspace, tree: &Tree, application: &Pack
     let memory = workspace.inside(&format!("state/types/{}.tsbuildinfo", short_hash(&application.dir)));
     let job = workspace.job(application, COMPILER).arg("tsc").args(OPTIONS.split(' '));
     let job = job.args(["--pretty", "false", "--incremental", "--tsBuildInfoFile"]).arg(memory);
+    // The native compiler is Go, and would spend a third of its short life collecting garbage.
+    let job = job.env("GOGC", "400").env("GOMEMLIMIT", "2GiB");
     let outcome = workspace.machine.sandbox.run(job).await?;
     if outcome.succeeded() {
         return Ok(Vec::new());

@@ -5,6 +5,12 @@ use shopwright_protocol::{Error, Result};
 /// Large values, under names that read like relative paths.
 #[async_trait]
 pub trait Blobs: Send + Sync {
+    /// The size up to which a value is cheaper to keep in the store. DynamoDB bills writes by the kilobyte and S3
+    /// by the request, and this is about where they meet.
+    fn break_even_bytes(&self) -> usize {
+        8 * 1024
+    }
+
     /// A reader sees the old bytes or the new, never a part.
     async fn put(&self, name: &str, bytes: Bytes) -> Result<()>;
 

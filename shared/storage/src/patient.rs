@@ -47,6 +47,10 @@ impl Store for Patient {
 
 #[async_trait]
 impl Blobs for Patient {
+    fn break_even_bytes(&self) -> usize {
+        self.0.blobs.break_even_bytes()
+    }
+
     async fn put(&self, name: &str, bytes: Bytes) -> Result<()> {
         patiently(|| self.0.blobs.put(name, bytes.clone())).await
     }

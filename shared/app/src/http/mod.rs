@@ -77,10 +77,8 @@ fn api() -> Routes {
 }
 
 pub fn router(app: Arc<App>) -> Router {
-    let (router, description) = api().split_for_parts();
-    let description = description::complete(description);
-    router
-        .route("/openapi.json", get(async move || Json(description)))
+    Router::from(api())
+        .route("/openapi.json", get(async || Json(description::complete(api().into_openapi()))))
         .route("/mcp", any(mcp::serve))
         .merge(studio::files())
         .fallback(async || Failure::from(no_such_route()))

@@ -7,9 +7,6 @@ use shopwright_storage::Blobs;
 
 use crate::app::new_id;
 
-/// DynamoDB bills writes by the kilobyte and S3 by the request; this is about where they meet.
-const INLINE_BYTES: usize = 8 * 1024;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Stowed {
@@ -24,7 +21,7 @@ pub(crate) fn to_json(value: &impl Serialize) -> Result<Box<RawValue>> {
 impl Stowed {
     /// A blob's name is never reused, so a writer that loses a race cannot touch the winner's value.
     pub(crate) async fn put(blobs: &dyn Blobs, folder: &str, json: Box<RawValue>) -> Result<Self> {
-        if json.get().len() <= INLINE_BYTES {
+        if json.get().len() <= blobs.break_even_bytes() {
             return Ok(Self::Inline(json));
         }
         let name = format!("{folder}/{}", new_id());

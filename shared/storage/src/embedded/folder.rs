@@ -30,6 +30,11 @@ impl Folder {
 
 #[async_trait]
 impl Blobs for Folder {
+    /// A new file and its `fsync` cost more than a large row does.
+    fn break_even_bytes(&self) -> usize {
+        128 * 1024
+    }
+
     async fn put(&self, name: &str, bytes: Bytes) -> Result<()> {
         let path = self.path(name)?;
         let write = move || stage(&path, &bytes)?.persist(&path).map_err(io::Error::from);
