@@ -1,6 +1,6 @@
 //! The loop itself: a 20-turn message with 4,300 text deltas and 57 reads of 8 KB.
 
-use std::path::Path;
+use std::{path::Path, time::Instant};
 
 use serde_json::json;
 use shopwright_protocol::{Event, Status};
@@ -27,13 +27,14 @@ pub(crate) async fn run() {
     owner.push(&[]);
     model.on(MESSAGE, review.script());
 
-    let (mut cpu_before, mut first_tokens) = (0.0, Vec::new());
+    let (mut cpu_before, mut first_calls, mut first_tokens) = (0.0, Vec::new(), Vec::new());
     for round in 0..WARM_UPS + MESSAGES {
         if round == WARM_UPS {
             cpu_before = cpu(&server);
         }
         let mut message = Api::message(MESSAGE);
         message["id"] = json!(format!("thread-{round}"));
+        let (earlier_calls, sent) = (model.arrivals().len(), Instant::now());
         let (stream, took) = timed(async {
             let mut stream = server.api.start("shop", &message).await;
             stream.until(|event| matches!(event, Event::TextDelta { .. })).await;
@@ -41,6 +42,7 @@ pub(crate) async fn run() {
         })
         .await;
         first_tokens.push(took);
+        first_calls.push((model.arrivals()[earlier_calls] - sent).as_secs_f64() * 1000.0);
         let receipt = stream.finish().await.receipt;
         assert_eq!((receipt.status, receipt.turns as usize), (Status::Answered, TURNS), "{receipt:#?}");
         assert_eq!(model.heard("tool").iter().filter(|result| result.ends_with(&source)).count(), 57);
@@ -51,6 +53,7 @@ pub(crate) async fn run() {
         peer(&["warm", "ai", &TURNS.to_string(), &WARM_UPS.to_string(), &MESSAGES.to_string()]).await;
     report("CPU per 20-turn message", "ms", &[cpu_per_message], of_peer("cpuMs"));
     report("Peak memory after 16 such messages", "MiB", &[peak_mebibytes(&server)], of_peer("peakMiB"));
+    report("Request to the provider's call", "ms", &first_calls[WARM_UPS..], None);
     report("Request to first token", "ms", &first_tokens[WARM_UPS..], of_peer("firstTokenMs"));
 
     // With no files, so that the repository's map is not counted.

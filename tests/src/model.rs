@@ -1,6 +1,6 @@
 //! A strict Chat Completions provider that follows a script.
 
-use std::{collections::HashMap, convert::Infallible, sync::Arc};
+use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Instant};
 
 use axum::{
     Json, Router,
@@ -30,6 +30,7 @@ struct Script {
     turns: HashMap<String, Vec<Turn>>,
     classification: Option<Turn>,
     requests: Vec<Value>,
+    arrivals: Vec<Instant>,
     tries: HashMap<(String, usize), usize>,
 }
 
@@ -68,6 +69,11 @@ impl ScriptedModel {
         self.script.lock().requests.clone()
     }
 
+    /// When each request had come in whole.
+    pub fn arrivals(&self) -> Vec<Instant> {
+        self.script.lock().arrivals.clone()
+    }
+
     /// How often each turn of a message was asked for.
     pub fn tries(&self, message: &str) -> Vec<usize> {
         let script = self.script.lock();
@@ -99,6 +105,7 @@ fn refuse(status: u16, message: &str) -> Response {
 }
 
 async fn complete(State(script): State<Arc<Mutex<Script>>>, headers: HeaderMap, body: String) -> Response {
+    script.lock().arrivals.push(Instant::now());
     if headers.get("authorization").is_none_or(|sent| *sent != format!("Bearer {KEY}")) {
         return refuse(401, "Incorrect API key provided.");
     }
@@ -152,8 +159,8 @@ fn calls_are_paired(messages: &[Value]) -> bool {
 fn stream_of(turn: Turn, request_bytes: usize, cut: bool) -> Body {
     let event = |event: Value| format!("data: {event}\n\n");
     let delta = move |delta: Value| event(json!({"choices": [{"index": 0, "delta": delta}]}));
-    let words: Vec<String> =
-        turn.text.split_inclusive(' ').map(|word| delta(json!({"content": word}))).collect();
+    // In one write, as the model of the peer's benchmark sends them.
+    let words: String = turn.text.split_inclusive(' ').map(|word| delta(json!({"content": word}))).collect();
     let rest = async move {
         if cut {
             return String::new();
@@ -178,5 +185,5 @@ fn stream_of(turn: Turn, request_bytes: usize, cut: bool) -> Body {
         ];
         calls.chain(end).collect()
     };
-    Body::from_stream(stream::iter(words).chain(stream::once(rest)).map(Ok::<_, Infallible>))
+    Body::from_stream(stream::iter([words]).chain(stream::once(rest)).map(Ok::<_, Infallible>))
 }
