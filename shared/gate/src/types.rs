@@ -19,7 +19,7 @@ const MAX_SOURCE_LINE_BYTES: usize = 200;
 /// TypeScript 7's `tsc` only starts Node to find its native program, which takes as long as a check.
 const COMPILER: &str = r#"
 for native in node_modules/@typescript/typescript-*/lib/tsc; do
-  [ -x "$native" ] && [ -e node_modules/typescript/lib/getExePath.js ] && exec "$native" "$@"
+  [ -x "$native" ] && [ -e node_modules/typescript/lib/getExePath.js ] && exec "$native" $NATIVE_OPTIONS "$@"
 done
 exec tsc "$@""#;
 /// As `next build` calls it.
@@ -41,6 +41,9 @@ pub(crate) async fn check(workspace: &Workspace, tree: &Tree, application: &Pack
     let job = job.args(["--pretty", "false", "--incremental", "--tsBuildInfoFile"]).arg(memory);
     // The native compiler is Go, and would spend a third of its short life collecting garbage.
     let job = job.env("GOGC", "400").env("GOMEMLIMIT", "2GiB");
+    // On a shop, its threads only repeat each other's work, and take cores from the bundler.
+    let job =
+        job.env("NATIVE_OPTIONS", if tree.contains("shopwright.json") { "--singleThreaded" } else { "" });
     let outcome = workspace.machine.sandbox.run(job).await?;
     if outcome.succeeded() {
         return Ok(Vec::new());

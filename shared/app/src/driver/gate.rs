@@ -14,7 +14,8 @@ use crate::{
 const SUBJECT_CHARACTERS: usize = 72;
 
 pub(super) fn verification(state: &State, draft: &ChangeSet) -> Result<Ticket<Verify>> {
-    Ticket::new(&state.admission, &Verify { base: state.base.commit.clone(), files: draft.files.clone() })
+    let (base, has_actions) = (state.base.commit.clone(), !draft.actions.is_empty());
+    Ticket::new(&state.admission, &Verify { base, files: draft.files.clone(), has_actions })
 }
 
 impl Driver {

@@ -2,18 +2,21 @@
 
 use std::time::Instant;
 
+use futures::future::OptionFuture;
 use serde::{Deserialize, Serialize};
 use shopwright_checks::code;
 use shopwright_gate::{Builder, Candidate, Progress};
 use shopwright_protocol::{Check, CheckName, FileChanges, Result, Tree};
 
 use super::{Job, JobSite};
-use crate::repository::Repository;
+use crate::{database::ProjectDatabase, repository::Repository};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Verify {
     pub(crate) base: Option<String>,
     pub(crate) files: FileChanges,
+    /// Shipping will write to the database, so an embedded one can start meanwhile.
+    pub(crate) has_actions: bool,
 }
 
 impl Job for Verify {
@@ -23,15 +26,14 @@ impl Job for Verify {
     async fn run(&self, site: &JobSite<'_>) -> Result<Vec<Check>> {
         let base = Repository::open(site.app, &site.project).await?.tree(self.base.as_deref()).await?;
         let changed: Vec<&str> = self.files.keys().map(String::as_str).collect();
-        run_gate(
-            &*site.app.builder,
-            &site.project.id,
-            &base,
-            &base.with(&self.files),
-            &changed,
-            site.progress,
-        )
-        .await
+        let (app, project, after) = (site.app, &site.project.id, base.with(&self.files));
+        let start_database = async { ProjectDatabase::of(app, project).await?.as_it_is().await };
+        // Shipping deals with a database that does not start.
+        let (checks, _) = tokio::join!(
+            run_gate(&*app.builder, project, &base, &after, &changed, site.progress),
+            OptionFuture::from(self.has_actions.then_some(start_database))
+        );
+        checks
     }
 }
 
