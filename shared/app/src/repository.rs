@@ -95,6 +95,20 @@ impl<'a> Repository<'a> {
         self.app.storage.blobs.put(&name, snapshot.pack()?).await?;
         self.app.store().put(file_count_key(self.project), &snapshot.len()).await?;
         self.app.trees.0.insert(name, snapshot);
+        if self.app.local.is_some() { self.drop_snapshot_before(commit).await } else { Ok(()) }
+    }
+
+    /// S3 expires the snapshots that the owner's own pushes leave behind, and a folder does not.
+    async fn drop_snapshot_before(&self, commit: &str) -> Result<()> {
+        let key = Key::new(project::partition(self.project), "snapshot");
+        let last: Option<String> = self.app.store().read(&key).await?;
+        self.app.store().put(key, &commit).await?;
+        if let Some(last) = last.filter(|last| last != commit)
+            && let Err(error) =
+                self.app.storage.blobs.delete_prefix(&snapshot_folder(self.project, &last)).await
+        {
+            tracing::warn!(%error, "cannot drop an old snapshot");
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use reqwest::Method;
 use serde_json::json;
 use shopwright_protocol::Status;
 use shopwright_standins::GitServer;
-use shopwright_tests::{Api, Rig, Turn};
+use shopwright_tests::{Api, Rig, Streaming, Turn};
 
 use crate::{CHAT, error, message, refusal, send, shop, system_prompt, unpinned};
 
@@ -30,7 +30,10 @@ async fn fifty_messages_at_once_admit_exactly_ten() {
         let wait: u32 = response.headers()["retry-after"].to_str().unwrap().parse().unwrap();
         assert!(response.status() == 429 && (1..=61).contains(&wait));
     }
-    join_all(admitted.into_iter().map(reqwest::Response::text)).await;
+    for response in admitted {
+        let receipt = Streaming::from(response).await.finish().await.receipt;
+        assert_eq!(receipt.status, Status::Answered, "{receipt:#?}");
+    }
     assert_eq!(rig.model.requests().len(), 10);
     assert_eq!(rig.get("/v1/projects/shop/threads").await[0]["messages"], 20);
 }

@@ -19,10 +19,6 @@ impl Job for Snapshot {
 
     async fn run(&self, site: &JobSite<'_>) -> Result<()> {
         let repository = Repository::open(site.app, &site.project).await?;
-        // S3 expires the snapshots that the owner's own pushes leave behind, and a folder does not.
-        if site.app.local.is_some() {
-            site.app.storage.blobs.delete_prefix(&format!("snapshots/{}", site.project.id)).await?;
-        }
         repository.save_snapshot(&self.commit, &repository.tree(Some(&self.commit)).await?).await
     }
 }
