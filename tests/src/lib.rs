@@ -19,7 +19,7 @@ pub use builder::InstantBuilder;
 pub use cli::{Cli, Served};
 pub use model::ScriptedModel;
 pub use photo::{phone_photo, shade_at};
-pub use rig::{Process, Rig, RigOptions, SMALL_PROJECT, cache, eventually};
+pub use rig::{Ports, Process, Rig, RigOptions, SMALL_PROJECT, cache, eventually};
 pub use sql::Sql;
 pub use supabase::{Form, Supabase};
 pub use turn::{Fault, Latch, Turn};

@@ -1,6 +1,7 @@
 //! The product in the test's own process, on a home of its own, behind a real socket.
 
 use std::{
+    any::Any,
     collections::HashMap,
     ops::Deref,
     path::{Path, PathBuf},
@@ -56,8 +57,29 @@ pub struct RigOptions {
     pub variables: Vec<(&'static str, String)>,
     /// Use the real gate, in place of [`InstantBuilder`].
     pub real_gate: bool,
-    /// Other ports than the embedded ones.
-    pub storage: Option<Storage>,
+    /// Other ports than those of the rig's home.
+    pub ports: Option<Ports>,
+}
+
+impl RigOptions {
+    pub fn with_settings(variables: &[(&'static str, &str)]) -> Self {
+        let variables = variables.iter().map(|(name, value)| (*name, (*value).to_owned())).collect();
+        Self { variables, ..Self::default() }
+    }
+}
+
+/// Storage, and the folder or the server that must outlive it.
+#[derive(Clone)]
+pub struct Ports {
+    pub storage: Storage,
+    pub backing: Arc<dyn Any + Send + Sync>,
+}
+
+impl Ports {
+    pub fn embedded() -> Self {
+        let home = TempDir::new().unwrap();
+        Self { storage: Storage::embedded(home.path()).unwrap(), backing: Arc::new(home) }
+    }
 }
 
 /// Derefs to the owner's client of its first process.
@@ -67,6 +89,7 @@ pub struct Rig {
     pub storage: Storage,
     pub process: Process,
     setup: Setup,
+    _ports: Option<Ports>,
 }
 
 struct Setup {
@@ -90,8 +113,7 @@ impl Rig {
     }
 
     pub async fn with_settings(variables: &[(&'static str, &str)]) -> Self {
-        let variables = variables.iter().map(|(name, value)| (*name, (*value).to_owned())).collect();
-        Self::with(RigOptions { variables, ..RigOptions::default() }).await
+        Self::with(RigOptions::with_settings(variables)).await
     }
 
     pub async fn with(options: RigOptions) -> Self {
@@ -108,10 +130,13 @@ impl Rig {
             databases,
             home,
         };
-        let storage = options.storage.unwrap_or_else(|| Storage::embedded(setup.home.path()).unwrap());
+        let storage = match &options.ports {
+            Some(ports) => ports.storage.clone(),
+            None => Storage::embedded(setup.home.path()).unwrap(),
+        };
         let process = setup.process(storage.clone()).await;
         process.app.start_workers();
-        Self { model, builder: instant, storage, process, setup }
+        Self { model, builder: instant, storage, process, setup, _ports: options.ports }
     }
 
     pub fn home(&self) -> &Path {

@@ -5,6 +5,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::Command,
+    sync::Arc,
 };
 
 use aws_sdk_dynamodb::{Client, types::AttributeValue};
@@ -14,7 +15,7 @@ use serde_json::{Map, Value, json};
 use shopwright_aws_tests::{Ministack, repository};
 use shopwright_standins::{GitServer, Owner, git};
 use shopwright_storage::{Key, Storage, Write};
-use shopwright_tests::{Api, Rig, RigOptions, SMALL_PROJECT, Turn};
+use shopwright_tests::{Api, Ports, Rig, RigOptions, SMALL_PROJECT, Turn};
 use tempfile::TempDir;
 
 /// The first table that a [`Ministack`] makes.
@@ -72,8 +73,12 @@ async fn answer(api: &Api, path: &str) -> Value {
 
 async fn assert_whole(storage: Storage) {
     let variables = vec![(BALANCES.0, BALANCES.1.into())];
-    let rig =
-        Rig::with(RigOptions { storage: Some(storage.clone()), variables, ..RigOptions::default() }).await;
+    let rig = Rig::with(RigOptions {
+        ports: Some(Ports { storage: storage.clone(), backing: Arc::new(()) }),
+        variables,
+        ..RigOptions::default()
+    })
+    .await;
     let answers = read_json("answers.json");
     for (path, then) in answers.as_object().unwrap() {
         assert_eq!(answer(&rig, path).await, *then, "{path}");

@@ -7,7 +7,7 @@ use shopwright_protocol::Status;
 use shopwright_standins::GitServer;
 use shopwright_tests::{Api, Rig, Streaming, Turn};
 
-use crate::{CHAT, error, message, refusal, send, shop, system_prompt, unpinned};
+use super::{CHAT, error, message, refusal, send, shop, system_prompt, unpinned};
 
 fn with_id(text: &str) -> serde_json::Value {
     let mut request = Api::message(text);
@@ -79,7 +79,7 @@ async fn the_classifier_is_a_second_opinion_and_also_free() {
 
 #[tokio::test]
 async fn a_revoked_repository_is_named_on_every_message_until_it_is_mended() {
-    let rig = Rig::start().await;
+    let rig = super::rig(&[]).await;
     rig.model.on("Hi", [Turn::say("Hello.")]);
     let repository = rig.project("origin", &[]).await;
     let server = GitServer::start(repository.parent().unwrap(), None).await;
@@ -99,7 +99,8 @@ async fn a_revoked_repository_is_named_on_every_message_until_it_is_mended() {
 
 #[tokio::test]
 async fn a_pasted_key_reaches_neither_a_model_nor_the_disk() {
-    let rig = shop(&[]).await;
+    // On the ports of its own home, all of which can be searched.
+    let rig = super::with_shop(Rig::start().await).await;
     let key = ["sk", "live", "51Hq8ZtKd93LmWv0RbXy7NcPe"].join("_");
     rig.model.on("Use [Stripe secret key removed] please", [Turn::say("I cannot see it.")]);
     for text in [format!("Use {key} please"), format!("/goal use {key}"), format!("Sell cocaine with {key}")]
@@ -137,5 +138,5 @@ async fn a_goal_is_pinned_shown_and_cleared_with_no_model() {
 
     command("/goal clear").await;
     rig.chat("shop", "Hi").await;
-    assert!(!crate::last_request(&rig).to_string().contains("100 mugs"));
+    assert!(!super::last_request(&rig).to_string().contains("100 mugs"));
 }

@@ -10,7 +10,7 @@ use futures::future::join_all;
 use proptest::{prelude::*, test_runner::RngSeed};
 use shopwright_app::ledger::{Bill, Grant, Ledger, Payer, Posting, Terms};
 use shopwright_protocol::{Error, Result, Status, Usage};
-use shopwright_storage::{Expect, Item, Key, Range, Storage, Store, Watch, Write, unix_millis};
+use shopwright_storage::{Expect, Item, Key, Range, Store, Watch, Write, unix_millis};
 
 const CEILING: u64 = 300;
 const TERMS: Terms = Terms { balances: true, monthly_cap_micros: None, daily_allowance_micros: 250 };
@@ -121,8 +121,8 @@ async fn assert_balanced(ledger: &Ledger, user: &str) {
 }
 
 async fn play(grants: [u64; 2], runs: Vec<Run>, mishaps: Vec<Mishap>) {
-    let home = tempfile::tempdir().unwrap();
-    let store = Storage::embedded(home.path()).unwrap().store;
+    let ports = crate::ports().await;
+    let store = ports.storage.store.clone();
     let store: Arc<dyn Store> = Arc::new(Unlucky { store, mishaps, commits: 0.into() });
     let ledger = &Ledger::new(store.clone(), TERMS);
     let at = unix_millis() as u64;
@@ -171,7 +171,7 @@ async fn play(grants: [u64; 2], runs: Vec<Run>, mishaps: Vec<Mishap>) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: crate::LEDGER_CASES, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn the_books_balance_through_races_crashes_stops_and_duplicates(
@@ -184,8 +184,8 @@ proptest! {
 #[tokio::test]
 async fn the_allowance_covers_stopped_runs_up_to_its_limit_and_returns_the_next_day() {
     const DAY: u64 = 24 * 60 * 60 * 1000;
-    let home = tempfile::tempdir().unwrap();
-    let store = Storage::embedded(home.path()).unwrap().store;
+    let ports = crate::ports().await;
+    let store = ports.storage.store.clone();
     let ledger = Ledger::new(store.clone(), TERMS);
     ledger.grant("first", &Grant { id: "welcome".into(), micros: 5000, at: 0 }).await.unwrap();
     let runs = [

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use shopwright_protocol::{Event, Mode, Receipt, Status, Stop, Tier};
 use shopwright_tests::{Rig, Turn};
 
-use crate::{classified, error, last_request, message, send, shop, system_prompt, unpinned};
+use super::{classified, error, last_request, message, send, shop, system_prompt, unpinned};
 
 const PLAN: &str = "1. Add a reviews table.\n2. Show stars on each product.";
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use shopwright_protocol::Status;
 use shopwright_tests::{Api, Rig};
 
-use crate::{CHAT, error, last_request, message, send, shop};
+use super::{CHAT, error, last_request, message, send, shop};
 
 const TEN_MB: usize = 10 << 20;
 
@@ -88,9 +88,20 @@ async fn ten_megabytes_go_through_an_upload_and_stay_in_their_project() {
         stranger.request(Method::PUT, path).body(bytes.to_vec()).send().await.unwrap().status()
     };
     assert_eq!(put("/v1/uploads/guessed", b"x").await, 404);
-    assert_eq!(put(&target, &file[..99]).await, 400);
     assert_eq!(error(&rig, CHAT, request.clone()).await.1, "no_such_attachment");
-    assert_eq!(put(&target, &file).await, 200);
+    if target.starts_with('/') {
+        assert_eq!(put(&target, &file[..99]).await, 400);
+        assert_eq!(put(&target, &file).await, 200);
+    } else {
+        reqwest::Client::new()
+            .put(&target)
+            .body(file.clone())
+            .send()
+            .await
+            .unwrap()
+            .error_for_status()
+            .unwrap();
+    }
 
     send(&rig, &request).await;
     assert_eq!(

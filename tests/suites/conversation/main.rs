@@ -1,65 +1,12 @@
-//! Admission, modes, cards, memory and money, through the HTTP API.
+//! The conversation's tests on the embedded ports. The `aws` suite runs them again on DynamoDB, S3, SQS and KMS.
 
-mod admission;
-mod books;
-mod cards;
-mod images;
-mod memory;
-mod modes;
-mod money;
+#[path = "mod.rs"]
+mod conversation;
 
-use reqwest::Method;
-use serde_json::{Value, json};
-use shopwright_protocol::{Receipt, Status};
-use shopwright_tests::{Api, Rig, SMALL_PROJECT, Turn};
+use shopwright_tests::Ports;
 
-const CHAT: &str = "/v1/projects/shop/chat";
+const LEDGER_CASES: u32 = 48;
 
-/// A rig with the project `shop`, whose model answers "Hi".
-async fn shop(settings: &[(&'static str, &str)]) -> Rig {
-    let rig = Rig::with_settings(settings).await;
-    rig.project("shop", &SMALL_PROJECT).await;
-    rig.model.on("Hi", [Turn::say("Hello.").using(1000, 100)]);
-    rig
-}
-
-/// A chat request, with these fields in place of the usual thread, mode and tier.
-fn message(text: &str, fields: Value) -> Value {
-    let mut request = Api::message(text);
-    request.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    request
-}
-
-fn unpinned(text: &str) -> Value {
-    message(text, json!({"mode": null, "tier": null}))
-}
-
-async fn send(api: &Api, request: &Value) -> Receipt {
-    api.start("shop", request).await.finish().await.receipt
-}
-
-/// The status and the code of a request that must fail.
-async fn error(api: &Api, path: &str, body: Value) -> (u16, String) {
-    let (status, body) = api.send(Method::POST, path, body).await;
-    (status, body["error"]["code"].as_str().unwrap().into())
-}
-
-/// The code of the error of a run that must have been refused, at no cost.
-#[track_caller]
-fn refusal(receipt: &Receipt) -> &str {
-    assert_eq!((receipt.status, receipt.charged_micros), (Status::Refused, 0), "{receipt:?}");
-    assert!(receipt.text.contains("This message was free."));
-    &receipt.error.as_ref().unwrap().code
-}
-
-fn classified(mode: &str, tier: &str) -> Turn {
-    Turn::say(&json!({"mode": mode, "tier": tier, "prohibited": "none"}).to_string())
-}
-
-fn last_request(rig: &Rig) -> Value {
-    rig.model.requests().pop().unwrap()
-}
-
-fn system_prompt(rig: &Rig) -> String {
-    rig.model.heard("system").concat()
+async fn ports() -> Ports {
+    Ports::embedded()
 }

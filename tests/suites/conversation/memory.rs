@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use shopwright_protocol::{Event, Status};
 use shopwright_tests::{Latch, Turn};
 
-use crate::{message, send, shop, system_prompt};
+use super::{message, send, shop, system_prompt};
 
 fn texts(page: &Value) -> Vec<&str> {
     page["messages"]

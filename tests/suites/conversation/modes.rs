@@ -4,7 +4,7 @@ use serde_json::json;
 use shopwright_protocol::{Mode, Status, Tier};
 use shopwright_tests::{Fault, Latch, Rig, Turn};
 
-use crate::{CHAT, classified, error, last_request, message, send, shop, system_prompt, unpinned};
+use super::{CHAT, classified, error, last_request, message, send, shop, system_prompt, unpinned};
 
 fn offered_tools(rig: &Rig) -> Vec<String> {
     let tools = last_request(rig)["tools"].as_array().unwrap().clone();

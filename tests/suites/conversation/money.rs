@@ -6,7 +6,7 @@ use shopwright_app::ledger::Account;
 use shopwright_protocol::{Receipt, Status, Stop};
 use shopwright_tests::{Api, Fault, Latch, Rig, Streaming, Turn};
 
-use crate::{classified, error, message, refusal, send, shop, unpinned};
+use super::{classified, error, message, refusal, send, shop, unpinned};
 
 const BALANCES: (&str, &str) = ("SHOPWRIGHT_BALANCES", "true");
 const GRANTS: &str = "/v1/admin/users/owner/grants";

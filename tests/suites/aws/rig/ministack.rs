@@ -3,7 +3,7 @@
 use std::{
     ffi::OsString,
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
 };
@@ -16,6 +16,8 @@ use aws_sdk_dynamodb::{
 use serde_json::{Value, json};
 use shopwright_aws::{DynamoStore, KmsVault, S3Blobs, SqsQueue};
 use shopwright_storage::Storage;
+use shopwright_tests::Ports;
+use tokio::sync::Mutex;
 
 use crate::{
     Daemon, Wiretap, command, installed,
@@ -51,45 +53,42 @@ impl Ministack {
             ("SFTP_ENABLED", "0"),
             ("IOT_MTLS_ENABLED", "0"),
         ]);
-        let config = aws_config::defaults(BehaviorVersion::latest())
-            .empty_test_environment()
-            .endpoint_url(wiretap.url())
-            .region(Region::new("us-east-1"))
-            .credentials_provider(Credentials::new("test", "test", None, None, "test"));
-        let (config, daemon) = tokio::join!(config.load(), Daemon::start(&mut ministack).listening(port));
+        let (config, daemon) =
+            tokio::join!(config_for(wiretap.url()), Daemon::start(&mut ministack).listening(port));
         Self { wiretap, url, config, storages: AtomicUsize::new(0), _daemon: daemon }
     }
 
     /// The four ports, on a new table, bucket, pair of queues and key.
     pub async fn storage(&self) -> Storage {
+        self.storage_through(&self.config).await
+    }
+
+    /// Ports of their own on a server that tests share for as long as they overlap.
+    pub async fn shared_ports() -> Ports {
+        static RUNNING: Mutex<Weak<Ministack>> = Mutex::const_new(Weak::new());
+        let mut running = RUNNING.lock().await;
+        let aws = match running.upgrade() {
+            Some(aws) => aws,
+            None => Arc::new(Self::start().await),
+        };
+        *running = Arc::downgrade(&aws);
+        // Round the wiretap, which ends with the test that started it.
+        Ports { storage: aws.storage_through(&config_for(&aws.url).await).await, backing: aws }
+    }
+
+    async fn storage_through(&self, config: &SdkConfig) -> Storage {
         let name = format!("storage-{}", self.storages.fetch_add(1, Relaxed));
-        let (jobs, watchdog) = (self.queue(format!("{name}-jobs")).await, self.queue(name.clone()).await);
-        let key = aws_sdk_kms::Client::new(&self.config).create_key().send().await.unwrap();
-        aws_sdk_s3::Client::new(&self.config).create_bucket().bucket(&name).send().await.unwrap();
-        self.table(&name).await;
+        let (jobs, watchdog) =
+            (queue(config, format!("{name}-jobs")).await, queue(config, name.clone()).await);
+        let key = aws_sdk_kms::Client::new(config).create_key().send().await.unwrap();
+        aws_sdk_s3::Client::new(config).create_bucket().bucket(&name).send().await.unwrap();
+        table(config, &name).await;
         Storage {
-            store: Arc::new(DynamoStore::new(&self.config, name.clone())),
-            blobs: Arc::new(S3Blobs::new(&self.config, name)),
-            queue: Arc::new(SqsQueue::new(&self.config, jobs, watchdog)),
-            vault: Arc::new(KmsVault::new(&self.config, key.key_metadata.unwrap().arn.unwrap())),
+            store: Arc::new(DynamoStore::new(config, name.clone())),
+            blobs: Arc::new(S3Blobs::new(config, name)),
+            queue: Arc::new(SqsQueue::new(config, jobs, watchdog)),
+            vault: Arc::new(KmsVault::new(config, key.key_metadata.unwrap().arn.unwrap())),
         }
-    }
-
-    async fn table(&self, name: &str) {
-        let mut table = aws_sdk_dynamodb::Client::new(&self.config).create_table().table_name(name);
-        for (attribute, kind) in [("pk", KeyType::Hash), ("sk", KeyType::Range)] {
-            let text = AttributeDefinition::builder()
-                .attribute_name(attribute)
-                .attribute_type(ScalarAttributeType::S);
-            let key = KeySchemaElement::builder().attribute_name(attribute).key_type(kind);
-            table = table.attribute_definitions(text.build().unwrap()).key_schema(key.build().unwrap());
-        }
-        table.billing_mode(BillingMode::PayPerRequest).send().await.unwrap();
-    }
-
-    async fn queue(&self, name: String) -> String {
-        let queue = aws_sdk_sqs::Client::new(&self.config).create_queue().queue_name(name);
-        queue.send().await.unwrap().queue_url.unwrap()
     }
 
     /// The JSON lines in a log group.
@@ -106,4 +105,29 @@ impl Ministack {
         cli.args(["--endpoint-url", &self.url, service, operation, "--cli-input-json", &input.to_string()]);
         serde_json::from_str(&output_of(&mut cli).await.unwrap()).unwrap_or_default()
     }
+}
+
+async fn config_for(endpoint: &str) -> SdkConfig {
+    let config = aws_config::defaults(BehaviorVersion::latest())
+        .empty_test_environment()
+        .endpoint_url(endpoint)
+        .region(Region::new("us-east-1"))
+        .credentials_provider(Credentials::new("test", "test", None, None, "test"));
+    config.load().await
+}
+
+async fn table(config: &SdkConfig, name: &str) {
+    let mut table = aws_sdk_dynamodb::Client::new(config).create_table().table_name(name);
+    for (attribute, kind) in [("pk", KeyType::Hash), ("sk", KeyType::Range)] {
+        let text =
+            AttributeDefinition::builder().attribute_name(attribute).attribute_type(ScalarAttributeType::S);
+        let key = KeySchemaElement::builder().attribute_name(attribute).key_type(kind);
+        table = table.attribute_definitions(text.build().unwrap()).key_schema(key.build().unwrap());
+    }
+    table.billing_mode(BillingMode::PayPerRequest).send().await.unwrap();
+}
+
+async fn queue(config: &SdkConfig, name: String) -> String {
+    let queue = aws_sdk_sqs::Client::new(config).create_queue().queue_name(name);
+    queue.send().await.unwrap().queue_url.unwrap()
 }
