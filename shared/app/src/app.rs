@@ -13,7 +13,13 @@ use shopwright_storage::{Storage, Store};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Settings, accounts::Oidc, feed::Feeds, github, hosting::embedded::Sites, ledger::Ledger, reach,
+    Settings,
+    accounts::{Holders, Oidc},
+    feed::Feeds,
+    github,
+    hosting::embedded::Sites,
+    ledger::Ledger,
+    reach,
     repository::Trees,
 };
 
@@ -60,6 +66,7 @@ pub struct App {
     pub(crate) trees: Trees,
     pub(crate) sites: Sites,
     pub(crate) oidc: Option<Oidc>,
+    pub(crate) holders: Holders,
     pub(crate) github_tokens: github::Tokens,
     /// For addresses that a model or a file names.
     pub(crate) fetcher: Fetcher,
@@ -72,6 +79,7 @@ impl App {
         Arc::new_cyclic(|app| Self {
             sites: Sites::new(app.clone()),
             oidc: settings.access.oidc.clone().map(Oidc::new),
+            holders: Holders::default(),
             github_tokens: github::Tokens::default(),
             fetcher: reach::fetcher(&settings),
             storage: storage.patient(),

@@ -17,10 +17,7 @@ use crate::{
     alerts::{self, AlertKind},
     app::{derived_id, now},
     cards,
-    records::{
-        journal::Journal,
-        project::{Project, partition},
-    },
+    records::{journal::Journal, project::partition},
 };
 
 const THREAD: &str = "automations";
@@ -101,6 +98,7 @@ pub(crate) async fn accept(
             text: format!("Turn on the automation “{}”.", automation.name), remark: None
         },
         continues: None,
+        commits_publish: false,
         at: now(),
         ..asker.clone()
     };
@@ -240,15 +238,7 @@ pub(crate) async fn fire(
         ..NewMessage::default()
     };
     // Whoever accepted it may have lost their place in the project since.
-    let admitted = async {
-        admit::message(
-            app,
-            &automation.user,
-            &Project::for_user(app, &automation.user, project).await?,
-            message,
-        )
-        .await
-    };
+    let admitted = admit::message(app, &automation.user, project, message);
     let later = Schedule::parse(&automation.schedule, &automation.time_zone)?;
     let missed = later.firings_after(due).take_while(|time| *time <= now).count();
     let firing = match admitted.await {

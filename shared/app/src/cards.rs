@@ -139,7 +139,7 @@ async fn reply(
         accepts: Some(asker.run.clone()),
         ..NewMessage::default()
     };
-    admit::message(app, &asker.user, project, message).await
+    admit::message(app, &asker.user, &project.id, message).await
 }
 
 /// A model goes on from where its card stopped it. Any other draft only has to pass the gate and ship.
@@ -157,6 +157,7 @@ async fn approve(app: &Arc<App>, project: &Project, asker: Admission, tier: Opti
         run: derived_id(&["approval", &asker.run]),
         task: Task::Unasked { text, remark: None },
         continues: Some(asker.run.clone()),
+        commits_publish: project.commits_publish,
         at: now(),
         ..asker.clone()
     };

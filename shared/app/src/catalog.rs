@@ -81,11 +81,11 @@ pub(crate) async fn report(app: &App, project: &Project, question: &Question) ->
 }
 
 /// What the catalog holds, if the project has one yet. It needs no files, so it can be asked while they load.
-pub(crate) async fn inventory(app: &App, project: &str) -> Option<Inventory> {
-    let count = async {
-        let database = ProjectDatabase::of(app, project).await.ok().filter(ProjectDatabase::exists)?;
-        database.as_it_is().await.ok()?.query(Inventory::QUERY).await.ok()?.pop()
-    };
+pub(crate) async fn inventory(database: &ProjectDatabase<'_>) -> Option<Inventory> {
+    if !database.exists() {
+        return None;
+    }
+    let count = async { database.as_it_is().await.ok()?.query(Inventory::QUERY).await.ok()?.pop() };
     tokio::time::timeout(INVENTORY_PATIENCE, count).await.ok()?
 }
 

@@ -10,6 +10,7 @@ mod alerts;
 mod app;
 mod attachments;
 mod automations;
+mod briefing;
 mod cards;
 mod catalog;
 mod classify;

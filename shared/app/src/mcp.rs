@@ -155,7 +155,7 @@ impl Assistant {
                     if mode == Some(Mode::Agent) { "mcp-automations" } else { "mcp" }.into()
                 });
                 let message = NewMessage { thread, text, mode, tier, ..NewMessage::default() };
-                admit::message(app, user, &Project::for_user(app, user, &project).await?, message).await?
+                admit::message(app, user, &project, message).await?
             }
             "get_run" | "stop_run" => {
                 let Run { run } = parse(arguments)?;

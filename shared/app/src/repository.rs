@@ -58,8 +58,8 @@ pub(crate) async fn head_files(app: &App, project: &Project) -> Result<Tree> {
 }
 
 /// As of the latest snapshot, so that it is known without loading one.
-pub(crate) async fn file_count(app: &App, project: &str, base: &Base) -> Result<Option<usize>> {
-    if base.commit.is_none() { Ok(Some(0)) } else { app.store().read(&file_count_key(project)).await }
+pub(crate) async fn file_count(app: &App, project: &str) -> Result<Option<usize>> {
+    app.store().read(&file_count_key(project)).await
 }
 
 fn file_count_key(project: &str) -> Key {

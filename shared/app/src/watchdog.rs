@@ -1,6 +1,6 @@
 //! Each active run has a message that keeps coming back, and takes the run over if its driver has died.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use shopwright_engine::Entry;
 use shopwright_protocol::Result;
@@ -15,8 +15,22 @@ use crate::{
 const ROUNDS_OF_GRACE: u64 = 3;
 const ROUND: &str = "watchdog";
 
-pub(crate) async fn post(app: &App, run: &str) -> Result<()> {
-    come_back(app, run, 0).await
+/// The watchdog of a run that is not stored yet. It goes first, so that no crash can leave a run unwatched.
+#[derive(Default)]
+pub(crate) struct Watchdog {
+    posted: Option<Instant>,
+}
+
+impl Watchdog {
+    /// Posts it, unless one was posted so lately that it will still wait for the run.
+    pub(crate) async fn post(&mut self, app: &App, run: &str) -> Result<()> {
+        if self.posted.is_none_or(|posted| posted.elapsed() > app.settings.lease / 2) {
+            let now = Instant::now();
+            come_back(app, run, 0).await?;
+            self.posted = Some(now);
+        }
+        Ok(())
+    }
 }
 
 /// A lease lapses, and a watchdog then comes, well within two leases of a driver's death.

@@ -16,6 +16,9 @@ pub struct Admission {
     pub limits: Limits,
     /// An earlier run whose draft this one starts from, such as one that ended on a card.
     pub continues: Option<String>,
+    /// The owner lets the host build commits as they arrive.
+    #[serde(default)]
+    pub commits_publish: bool,
     /// Unix milliseconds.
     pub at: u64,
 }

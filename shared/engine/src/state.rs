@@ -136,6 +136,11 @@ impl State {
         !self.shipping && !matches!(self.phase, Phase::Cancelled | Phase::Failed(_))
     }
 
+    /// Whether the journal has announced a model call that has not ended. Admission announces the first.
+    pub fn has_asked(&self) -> bool {
+        self.call.in_flight
+    }
+
     /// Whether the latest turn's last call went wrong.
     pub fn ended_on_a_failed_tool(&self) -> bool {
         let last_results = self.messages.iter().rev().find_map(|message| match message {

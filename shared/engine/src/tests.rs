@@ -36,6 +36,7 @@ impl Run {
             task: Task::Message { text: "Change the title".into(), images: vec![], model, remark: None },
             limits,
             continues: None,
+            commits_publish: false,
             at: 0,
         };
         let journal = vec![Entry::Admitted(Box::new(admission.clone()))];

@@ -1,8 +1,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use shopwright_protocol::{Card, DeployStatus, DomainStatus, Status};
-use shopwright_standins::{Server, netlify::Fate};
-use shopwright_tests::{Rig, Turn, eventually};
+use shopwright_standins::{Server, git, netlify::Fate};
+use shopwright_tests::{Cli, Rig, Turn, eventually};
 
 use crate::{Hosted, SHOP, column, status};
 
@@ -151,6 +151,33 @@ async fn after_an_outside_page_only_the_owner_can_publish() {
     let approved = hosted.post_for_stream(&accept, &json!({})).await.finish().await.receipt;
     assert_eq!((approved.status, status(&approved)), (Status::Committed, DeployStatus::Live));
     assert!(Rig::file(&hosted.repository, "app/page.tsx").contains("Cups"));
+}
+
+#[tokio::test]
+async fn commits_publish_only_by_the_owners_choice_and_only_what_a_deploy_would() {
+    let page =
+        Server::start(axum::Router::new().fallback(async || axum::response::Html("<p>Rival</p>"))).await;
+    let settings = [("SHOPWRIGHT_TRUSTED_HOSTS", &*page.address.to_string()), ("SHOPWRIGHT_TURNS", "3")];
+    let hosted = Hosted::with(&settings).await;
+    let publishes = async |name: &str, rest: &[Turn]| {
+        let write = Turn::write(&format!("{name}.md"), "Words.\n");
+        hosted.model.on(name, [&[write], rest].concat());
+        assert_eq!(hosted.chat("shop", name).await.receipt.status, Status::Committed);
+        !git(&hosted.repository, &["log", "-1", "--format=%B"]).contains("[skip netlify]")
+    };
+    let (done, read) = (Turn::say("Done."), Turn::read("README.md"));
+    assert!(!publishes("unasked", std::slice::from_ref(&done)).await);
+
+    assert_eq!(hosted.put("publishing", json!({"commits_publish": true})).await["commits_publish"], true);
+    assert!(publishes("chosen", std::slice::from_ref(&done)).await);
+    assert!(!publishes("cut-short", &[read.clone(), read]).await);
+    assert!(
+        !publishes("steered", &[Turn::call("crawl_website", json!({"url": page.url})), done.clone()]).await
+    );
+    assert!(!publishes("deployed", &[Turn::call("deploy_site", json!({})), done.clone()]).await);
+
+    assert_eq!(Cli::of(&hosted).run(&["project", "publish", "-p", "shop", "on-deploy"]).await.0, 0);
+    assert!(!publishes("withdrawn", &[done]).await);
 }
 
 #[tokio::test]

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use shopwright_protocol::Result;
 
 use super::InProject;
-use crate::{Options, output::text};
+use crate::{Options, client::Client, output::text};
 
-/// Share, hand over or delete a project
+/// Share, hand over or delete a project, or choose how it publishes
 #[derive(clap::Args)]
 pub(crate) struct Project {
     #[command(subcommand)]
@@ -27,6 +27,12 @@ enum Action {
     Unshare(Member),
     /// Change places with a collaborator, who becomes the owner
     Transfer(Member),
+    /// Choose whether a Netlify site that follows the repository builds Shopwright's commits
+    Publish {
+        #[command(flatten)]
+        target: InProject,
+        when: Publishing,
+    },
     /// Delete the project for good, with all that Shopwright keeps of it
     Delete {
         #[command(flatten)]
@@ -35,6 +41,14 @@ enum Action {
         #[arg(long, value_name = "NAME")]
         confirm: Option<String>,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Publishing {
+    /// Commits carry `[skip netlify]`. This is how a project starts
+    OnDeploy,
+    /// Netlify publishes them by itself, with no health check or rollback of Shopwright's
+    OnCommit,
 }
 
 #[derive(clap::Args)]
@@ -63,6 +77,7 @@ impl Project {
             Action::Transfer(Member { target, user }) => {
                 (Method::POST, target, vec!["transfer"], Some(json!({"to": user})))
             }
+            Action::Publish { target, when } => return publish(options, target, *when).await,
             Action::Delete { target, confirm } => return delete(options, target, confirm.as_deref()).await,
         };
         let path = [vec!["projects", &target.project], rest].concat();
@@ -77,6 +92,22 @@ impl Project {
         options.output().data(&members, format_args!("{}\towner{lines}", members.owner));
         Ok(ExitCode::SUCCESS)
     }
+}
+
+async fn publish(options: &Options, target: &InProject, when: Publishing) -> Result<ExitCode> {
+    let body = json!({"commits_publish": when == Publishing::OnCommit});
+    let setting = async |client: &Client| {
+        client
+            .fetch(client.request(Method::PUT, &["projects", &target.project, "publishing"]).json(&body))
+            .await
+    };
+    let site: Value = options.with_client(setting).await?;
+    let words = match when {
+        Publishing::OnDeploy => "Only a deploy publishes.",
+        Publishing::OnCommit => "A Netlify site that follows the repository will build each commit.",
+    };
+    options.output().data(&site, words);
+    Ok(ExitCode::SUCCESS)
 }
 
 async fn delete(options: &Options, target: &InProject, confirm: Option<&str>) -> Result<ExitCode> {

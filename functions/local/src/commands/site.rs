@@ -127,6 +127,7 @@ impl Status {
             ("host", said(&site["host"])),
             ("live", served(&site["live"])),
             ("unpublished", (site["unpublished"] == true).then(|| format!("{:.7}", text(&site["head"])))),
+            ("publishes", (site["commits_publish"] == true).then(|| "on each commit".into())),
             ("preview", served(&site["preview"])),
             ("domain", said(&site["domain"]["message"])),
             ("stripe", said(&site["stripe"]).map(|mode| format!("{mode} mode"))),

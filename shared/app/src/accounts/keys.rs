@@ -74,7 +74,7 @@ pub(crate) async fn list(app: &App, user: &str) -> Result<Vec<KeyInfo>> {
     Ok(keys)
 }
 
-/// Takes effect with the next request, since no process remembers a key.
+/// Takes effect with the next request, since every request asks the store.
 pub(crate) async fn revoke(app: &App, user: &str, id: &str) -> Result<KeyInfo> {
     let found = listed(app, user).await?.into_iter().find(|listed| listed.info.id == id);
     let found = found.ok_or_else(|| {

@@ -1,55 +1,48 @@
 //! A message's mode and tier: what the user pinned, and the classifier's choice for the rest.
 
-use shopwright_engine::{Admission, Base, least_ceiling};
+use shopwright_engine::{Admission, least_ceiling};
 use shopwright_protocol::{Mode, Tier};
 
-use super::{NewMessage, Rejection};
+use super::{NewMessage, filters::Rejection, start::Standing};
 use crate::{
     App,
     classify::{Choice, classify},
     records::thread::{Kind, Memory},
-    repository,
 };
 
-/// `answers_card`: the thread's last run asked something, which this message may be the answer to.
-pub(super) async fn choose(
-    app: &App,
-    admission: &Admission,
-    message: &NewMessage,
-    memory: &Memory,
-    answers_card: bool,
-    base: &Base,
-) -> Result<Choice, Rejection> {
-    if let Some(mode) = message.mode {
-        memory.summary.allows(mode)?;
-    }
-    if let (Some(mode), Some(tier)) = (message.mode, message.tier) {
-        return Ok(Choice { mode, tier });
-    }
-    let guess = in_context(ask_classifier(app, admission, base).await?, memory, answers_card);
-    Ok(Choice { mode: message.mode.unwrap_or(guess.mode), tier: message.tier.unwrap_or(guess.tier) })
+pub(super) struct Router<'a> {
+    pub(super) admission: &'a Admission,
+    pub(super) message: &'a NewMessage,
+    pub(super) standing: &'a Standing,
+    /// The thread's last run asked something, which this message may be the answer to.
+    pub(super) answers_card: bool,
+    pub(super) file_count: Option<usize>,
 }
 
-async fn ask_classifier(app: &App, admission: &Admission, base: &Base) -> Result<Choice, Rejection> {
-    let (model, ledger) = (app.models()?.for_tier(Tier::Simple), app.ledger());
-    // The classifier is free, but not for someone who could pay for nothing after it.
-    let least =
-        least_ceiling(model.price, admission.task.text().len(), 0).min(admission.limits.ceiling_micros);
-    let (file_count, ()) = tokio::try_join!(
-        repository::file_count(app, &admission.project, base),
-        ledger.ensure_funds(&admission.user, least, admission.at),
-    )?;
-    let load_files = async {
-        // This only warms the cache. The run loads them again, and deals with any failure.
-        if let Some(commit) = &base.commit {
-            _ = repository::snapshot(app, &admission.project, commit).await;
+impl Router<'_> {
+    /// The classifier's cost goes in `cost_micros`, whatever it says.
+    pub(super) async fn choose(&self, app: &App, cost_micros: &mut u64) -> Result<Choice, Rejection> {
+        let (NewMessage { mode, tier, .. }, memory) = (self.message, self.standing.memory()?);
+        if let Some(mode) = *mode {
+            memory.summary.allows(mode)?;
         }
-    };
-    let patience = app.settings.conversation.classifier_patience;
-    let (classification, ()) =
-        tokio::join!(classify(model, admission.task.text(), file_count, patience), load_files);
-    ledger.absorb(classification.cost_micros, admission.at).await?;
-    classification.violation.map_or(Ok(classification.choice), |violation| Err(violation.into()))
+        if let (Some(mode), Some(tier)) = (*mode, *tier) {
+            return Ok(Choice { mode, tier });
+        }
+        let guess = in_context(self.ask_classifier(app, cost_micros).await?, memory, self.answers_card);
+        Ok(Choice { mode: mode.unwrap_or(guess.mode), tier: tier.unwrap_or(guess.tier) })
+    }
+
+    async fn ask_classifier(&self, app: &App, cost_micros: &mut u64) -> Result<Choice, Rejection> {
+        let (model, text) = (app.models()?.for_tier(Tier::Simple), self.admission.task.text());
+        // The classifier is free, but not for someone who could pay for nothing after it.
+        let least = least_ceiling(model.price, text.len(), 0).min(self.admission.limits.ceiling_micros);
+        app.ledger().ensure_funds(&self.standing.books, least)?;
+        let patience = app.settings.conversation.classifier_patience;
+        let classification = classify(model, text, self.file_count, patience).await;
+        *cost_micros = classification.cost_micros;
+        classification.violation.map_or(Ok(classification.choice), |violation| Err(violation.into()))
+    }
 }
 
 /// The classifier sees one message. This adds what the thread knows.

@@ -1,63 +1,129 @@
-//! Storing a run: its first entry, its place in the thread and its reservation, all in one commit.
+//! Storing a run: its first entries, its place in the thread and its reservation, all in one commit.
 
 use std::{sync::Arc, time::Duration};
 
-use shopwright_engine::{Admission, Entry, Task, ending_at_admission, history, least_ceiling, prompt};
-use shopwright_protocol::{Error, Receipt, Result, Tree};
+use futures::future::OptionFuture;
+use shopwright_engine::{
+    Admission, Brief, Entry, State, Step, Task, ending_at_admission, history, least_ceiling, next, prompt,
+};
+use shopwright_protocol::{Context, Error, Receipt, Result, Tree};
 use shopwright_storage::{Expect, Write};
-use tokio::sync::OnceCell;
 
-use super::services::Head;
 use crate::{
-    App, driver,
-    ledger::Payer,
-    records::{journal::Journal, lease::Lease, line, project, signals::Signals, thread::Thread},
-    watchdog,
+    App,
+    app::now,
+    driver,
+    ledger::{Books, Payer},
+    records::{
+        journal::Journal,
+        lease::Lease,
+        line, project,
+        signals::Signals,
+        thread::{Memory, Thread},
+    },
+    watchdog::Watchdog,
 };
 
 /// The repository's map, the preferences, the goal and the shop's details, generously.
 const CONTEXT_BYTES: usize = 12_000;
 
-/// Stores the run and starts to drive it, unless it exists already. `alongside` goes in the same commit.
-pub(crate) async fn start(app: &Arc<App>, admission: Admission, alongside: Vec<Write>) -> Result<String> {
-    start_at(app, admission, alongside, None).await
+/// The records that the commit changes, as they were read.
+pub(super) struct Standing {
+    pub(super) books: Books,
+    memory: Option<Memory>,
+    /// Holds for as long as no other run has begun to write. `None` if one was writing already.
+    idle: Option<Expect>,
 }
 
-pub(super) async fn start_at(
+impl Standing {
+    pub(super) async fn read(
+        app: &App,
+        user: &str,
+        project: &str,
+        thread: Option<&Thread>,
+        at: u64,
+    ) -> Result<Self> {
+        let ledger = app.ledger();
+        let (books, memory, idle) = tokio::try_join!(
+            ledger.books(user, at),
+            memory_of(app, thread),
+            line::idle(app.store(), project)
+        )?;
+        Ok(Self { books, memory, idle })
+    }
+
+    pub(super) fn memory(&self) -> Result<&Memory> {
+        self.memory.as_ref().context("a message has no thread")
+    }
+}
+
+async fn memory_of(app: &App, thread: Option<&Thread>) -> Result<Option<Memory>> {
+    OptionFuture::from(thread.map(|thread| thread.memory(app.store()))).await.transpose()
+}
+
+/// What a message's admission has done already.
+#[derive(Default)]
+pub(super) struct HeadStart {
+    pub(super) watchdog: Watchdog,
+    pub(super) standing: Option<Standing>,
+    /// Of a head that was asked for after `standing` was read.
+    pub(super) brief: Option<Brief>,
+}
+
+/// Stores the run and starts to drive it, unless it exists already. `alongside` goes in the same commit.
+pub(crate) async fn start(app: &Arc<App>, admission: Admission, alongside: Vec<Write>) -> Result<String> {
+    start_with(app, admission, alongside, HeadStart::default()).await
+}
+
+pub(super) async fn start_with(
     app: &Arc<App>,
     mut admission: Admission,
     alongside: Vec<Write>,
-    mut head: Option<Head>,
+    HeadStart { mut watchdog, mut standing, brief }: HeadStart,
 ) -> Result<String> {
     let (run, most, least) = (admission.run.clone(), admission.limits.ceiling_micros, least(app, &admission));
-    let watched = OnceCell::new();
+    let thread = Thread::of(&admission)?;
+    let idle_when_briefed = standing.as_ref().and_then(|standing| standing.idle);
     loop {
-        // The watchdog goes before the commit, so that no crash can leave a run that nothing watches.
-        let watching = watched.get_or_try_init(|| watchdog::post(app, &run));
-        let reserving = async {
-            let Some(payer) = admission.model().map(|_| Payer::of(&admission)) else { return Ok(None) };
-            app.ledger().reserve(&payer, least, most).await.map(Some)
+        let reading = async {
+            let Admission { user, project, at, .. } = &admission;
+            match standing.take() {
+                Some(standing) => Ok(standing),
+                None => Standing::read(app, user, project, thread.as_ref(), *at).await,
+            }
         };
-        let ((), reservation, place) = tokio::try_join!(watching, reserving, place(app, &admission, None))?;
+        let (Standing { books, memory, idle }, ()) = tokio::try_join!(reading, watchdog.post(app, &run))?;
         let (lease, take_lease) = Lease::propose(app, Signals(&run).driver_lease(), Expect::Anything);
         let mut writes = vec![take_lease];
-        if let Some(reservation) = reservation {
+        if admission.model().is_some() {
+            let reservation = app.ledger().reserve_in(books, &Payer::of(&admission), least, most)?;
             admission.limits.ceiling_micros = reservation.micros;
             writes.extend(reservation.writes);
         }
-        // A writer may rely on the head only if it takes the project while that is still as it was then.
-        let base = head.take().and_then(|Head { base, idle }| {
-            if admission.mode.writes() {
-                writes.push(line::take(&admission.project, &run, idle?));
-            }
-            Some(base)
-        });
+        let mut place = place(app, &admission, thread.as_ref().zip(memory), None)?;
+        // A writer may rely on its brief only if it takes the project while that is still as it was then.
+        let turn = idle.filter(|_| admission.mode.writes());
+        writes.extend(turn.map(|idle| line::take(&admission.project, &run, idle)));
+        let is_current = !admission.mode.writes() || (idle.is_some() && idle == idle_when_briefed);
+        if let Some(brief) = brief.as_ref().filter(|_| is_current) {
+            place.entries.extend(first_steps(&admission, brief));
+        }
         match store(app, &admission, place, writes, &alongside).await? {
-            Stored::Now(entries) => app.spawn(driver::drive(app.clone(), lease, entries, base)?),
+            Stored::Now(entries) => app.spawn(driver::drive(app.clone(), lease, entries)?),
             Stored::Before => {}
             Stored::Outdated => continue,
         }
         return Ok(run);
+    }
+}
+
+/// What the driver would journal before its first call, each with a trip of its own.
+fn first_steps(admission: &Admission, brief: &Brief) -> Vec<Entry> {
+    let (mut state, briefed) = (State::new(admission.clone()), Entry::Briefed(Box::new(brief.clone())));
+    state.apply(&briefed);
+    match next(&state, now()) {
+        Some(Step::CallModel { max_output, .. }) => vec![briefed, Entry::Asked { max_output }],
+        _ => vec![briefed],
     }
 }
 
@@ -69,8 +135,10 @@ pub(crate) async fn answer(
     alongside: Vec<Write>,
 ) -> Result<String> {
     let ending = ending_at_admission(&admission, answer);
+    let thread = Thread::of(&admission)?;
     loop {
-        let mut place = place(app, &admission, Some(&ending.receipt)).await?;
+        let memory = memory_of(app, thread.as_ref()).await?;
+        let mut place = place(app, &admission, thread.as_ref().zip(memory), Some(&ending.receipt))?;
         place.entries.push(Entry::Finished(Box::new(ending.clone())));
         if !matches!(store(app, &admission, place, Vec::new(), &alongside).await?, Stored::Outdated) {
             return Ok(admission.run);
@@ -92,11 +160,16 @@ struct Place {
     entries: Vec<Entry>,
 }
 
-async fn place(app: &App, admission: &Admission, receipt: Option<&Receipt>) -> Result<Place> {
+fn place(
+    app: &App,
+    admission: &Admission,
+    thread: Option<(&Thread, Memory)>,
+    receipt: Option<&Receipt>,
+) -> Result<Place> {
     const LONG: &str =
         "This thread is long, and the model sees only its latest messages. Consider starting a new one.";
-    let Some(thread) = Thread::of(admission)? else { return Ok(Place::default()) };
-    let (summary, count_it) = thread.count(app.store(), admission).await?;
+    let Some((thread, memory)) = thread else { return Ok(Place::default()) };
+    let (summary, count_it) = thread.count(memory, admission)?;
     let is_long = summary.messages > app.settings.conversation.long_thread;
     Ok(Place {
         writes: vec![count_it, thread.record(admission, receipt)],
@@ -115,9 +188,7 @@ async fn store(
     entries.extend(place.entries);
     writes.extend(place.writes);
     let journal = Journal::of(&app.storage, &admission.run);
-    for (number, entry) in entries.iter().enumerate() {
-        writes.push(journal.write(&admission.project, number, entry).await?);
-    }
+    writes.extend(journal.open(&admission.project, &entries).await?);
     writes.push(project::index_run(admission));
     writes.extend_from_slice(alongside);
 

@@ -70,8 +70,15 @@ impl Connection {
     }
 
     pub(crate) async fn load(app: &App, project: &str) -> Result<Option<Self>> {
-        let key = key(project);
-        let Some(sealed) = app.store().read::<Sealed>(&key).await? else { return Ok(None) };
+        Self::open(app, project, Self::sealed(app, project).await?).await
+    }
+
+    pub(crate) async fn sealed(app: &App, project: &str) -> Result<Option<Sealed>> {
+        app.store().read(&key(project)).await
+    }
+
+    pub(crate) async fn open(app: &App, project: &str, sealed: Option<Sealed>) -> Result<Option<Self>> {
+        let Some(sealed) = sealed else { return Ok(None) };
         let opened = app.storage.vault.open(&context(project), &sealed).await?;
         serde_json::from_str(opened.expose_secret()).context("reading the database's connection").map(Some)
     }

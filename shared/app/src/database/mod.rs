@@ -9,7 +9,7 @@ use shopwright_gate::backend::Embedded;
 use shopwright_protocol::{Error, Result, Tree};
 use shopwright_services::database::{Api, Database};
 
-use self::connection::Connection;
+pub(crate) use self::connection::Connection;
 use crate::App;
 
 /// Finding it starts nothing. Using the embedded one starts it.
@@ -27,12 +27,16 @@ enum Place<'a> {
 
 impl<'a> ProjectDatabase<'a> {
     pub(crate) async fn of(app: &'a App, project: &'a str) -> Result<Self> {
-        let place = match (Connection::load(app, project).await?, &app.local) {
+        Ok(Self::with(app, project, Connection::load(app, project).await?))
+    }
+
+    pub(crate) fn with(app: &'a App, project: &'a str, connection: Option<Connection>) -> Self {
+        let place = match (connection, &app.local) {
             (Some(connection), _) => Place::Connected(Box::new(connection)),
             (None, Some(local)) => Place::Embedded(&local.databases),
             (None, None) => Place::Nowhere,
         };
-        Ok(Self { app, project, place })
+        Self { app, project, place }
     }
 
     /// Whether it is a Supabase that a deployed site could reach.

@@ -12,7 +12,7 @@ use super::ProjectDatabase;
 use crate::{
     App,
     hosting::record::Hosting,
-    rate::{self, Limit},
+    rate::{Limit, Window},
     records::project::partition,
 };
 
@@ -134,7 +134,8 @@ async fn history(database: &ProjectDatabase<'_>, tree: &Tree) -> Result<History>
 /// The version of a new migration in `tree`. Each counts against the project's hourly limit.
 pub(crate) async fn take_version(app: &App, project: &str, tree: &Tree) -> Result<String> {
     let key = Key::new(partition(project), "rate#migrations");
-    rate::take(app.store(), &key, &[MIGRATIONS], "migrations", unix_millis()).await?;
+    let window = Window::read(app.store(), key, vec![MIGRATIONS], "migrations").await?;
+    window.take(app.store(), unix_millis()).await?;
     Ok(version_after(&history(&ProjectDatabase::of(app, project).await?, tree).await?, tree))
 }
 
@@ -145,12 +146,15 @@ fn version_after(history: &History, tree: &Tree) -> String {
 
 /// Starts a writing run's draft off in step with the database. What was applied and never pushed goes back into
 /// the repository, and a migration that others overtook while it waited on a card moves behind them.
-pub(crate) async fn reconcile(app: &App, project: &str, head: &Tree, draft: &mut ChangeSet) -> Result<()> {
+pub(crate) async fn reconcile(
+    database: &ProjectDatabase<'_>,
+    head: &Tree,
+    draft: &mut ChangeSet,
+) -> Result<()> {
     if head.is_empty() {
         return Ok(());
     }
-    let database = ProjectDatabase::of(app, project).await?;
-    let history = history(&database, head).await?;
+    let history = history(database, head).await?;
     for migration in history.missing_from_the_repository() {
         draft.files.insert(migration.path(), Some(migration.sql.as_str().into()));
         if head.contains(TYPES_PATH) && !draft.files.contains_key(TYPES_PATH) {
@@ -168,7 +172,7 @@ pub(crate) async fn reconcile(app: &App, project: &str, head: &Tree, draft: &mut
             draft.files.insert(migration.path(), content);
         }
     }
-    readdress_images(&database, head, draft).await
+    readdress_images(database, head, draft).await
 }
 
 /// Code that names an image in the embedded database would show nothing once it is deployed.

@@ -1,18 +1,21 @@
-//! The first step: wait for the project, find its head, and gather what the model starts from.
+//! The first step of a run that admission could not brief: wait for the project, find its head, and gather
+//! what the model starts from.
 
-use shopwright_engine::{Admission, Base, Brief, Entry, State, prompt};
+use futures::FutureExt;
+use shopwright_engine::{Admission, Base, Brief, Entry, State};
 use shopwright_protocol::{ChangeSet, Context, Error, Result, Tree};
 use shopwright_services::git::Replay;
 
 use super::{
-    Driver, Stepped, context,
+    Driver, Stepped,
     scribe::{Voice, Yields},
 };
 use crate::{
     App,
     app::new_id,
+    briefing::{self, Background, Footing},
     catalog,
-    database::release,
+    database::{ProjectDatabase, release},
     jobs::{Ticket, sync::Snapshot},
     records::{
         journal::Journal,
@@ -26,14 +29,10 @@ use crate::{
 impl Driver {
     pub(super) async fn brief(&mut self) -> Stepped<Entry> {
         let (app, admission) = (&*self.app, &self.state.admission);
-        let base = self.admitted_base.take();
-        if admission.mode.writes()
-            && base.is_none()
-            && !line::join(app.store(), &admission.project, &admission.run).await?
-        {
+        if admission.mode.writes() && !line::join(app.store(), &admission.project, &admission.run).await? {
             self.scribe.attend(Yields::WAIT, |voice| wait_in_line(app, admission, voice)).await??;
         }
-        let brief = self.scribe.attend(Yields::WORK, |_| gather(app, admission, base)).await??;
+        let brief = self.scribe.attend(Yields::WORK, |_| gather(app, admission)).await??;
         Ok(Entry::Briefed(Box::new(brief)))
     }
 }
@@ -47,44 +46,39 @@ async fn wait_in_line(app: &App, admission: &Admission, voice: Voice) -> Result<
     Ok(())
 }
 
-async fn gather(app: &App, admission: &Admission, base: Option<Base>) -> Result<Brief> {
-    let code = async {
-        let base = match base {
-            Some(base) => base,
-            None => repository::head(app, &Project::load(app, &admission.project).await?).await?,
-        };
-        let tree = files_at(app, admission, &base).await?;
-        let (mut draft, intentions) = match &admission.continues {
-            Some(earlier) => {
-                let earlier = Journal::of(&app.storage, earlier).state().await?;
-                let intentions = earlier.intentions_left();
-                (carried_draft(app, admission, earlier, &base, &tree).await?, intentions)
-            }
-            None => Default::default(),
-        };
-        if admission.mode.writes() {
-            release::reconcile(app, &admission.project, &tree, &mut draft).await?;
-        }
-        Ok((base, tree, draft, intentions))
-    };
-    let memory = async {
-        let Some(thread) = Thread::of(admission)? else { return Ok(Default::default()) };
-        tokio::try_join!(thread.history(app.store()), thread.seen(app.store()))
-    };
+async fn gather(app: &App, admission: &Admission) -> Result<Brief> {
     let inventory = async {
-        Ok(if admission.model().is_some() { catalog::inventory(app, &admission.project).await } else { None })
+        admission.model()?;
+        catalog::inventory(&ProjectDatabase::of(app, &admission.project).await.ok()?).await
     };
-    let ((base, tree, draft, intentions), (history, seen), mut context, inventory) =
-        tokio::try_join!(code, memory, context::gather(app, admission), inventory)?;
+    let (footing, background, inventory) =
+        tokio::try_join!(footing(app, admission), background(app, admission), inventory.map(Ok))?;
+    Ok(briefing::compose(admission, background, Footing { inventory, ..footing }))
+}
 
-    let mut brief = Brief { base, history, seen, draft, intentions, ..Brief::default() };
-    if admission.model().is_some() {
-        brief.tools = shopwright_tools::specs(admission.mode);
-        let tree = tree.with(&brief.draft.files);
-        context.store_info = catalog::store_info(&tree, inventory.as_ref());
-        brief.system = prompt::system(admission.mode, &brief.tools, &context, &tree);
+async fn footing(app: &App, admission: &Admission) -> Result<Footing> {
+    let base = repository::head(app, &Project::load(app, &admission.project).await?).await?;
+    let mut footing = Footing { tree: files_at(app, admission, &base).await?, base, ..Footing::default() };
+    if let Some(earlier) = &admission.continues {
+        let earlier = Journal::of(&app.storage, earlier).state().await?;
+        footing.intentions = earlier.intentions_left();
+        footing.draft = carried_draft(app, admission, earlier, &footing.base, &footing.tree).await?;
     }
-    Ok(brief)
+    if admission.mode.writes() {
+        let database = ProjectDatabase::of(app, &admission.project).await?;
+        release::reconcile(&database, &footing.tree, &mut footing.draft).await?;
+    }
+    Ok(footing)
+}
+
+async fn background(app: &App, admission: &Admission) -> Result<Background> {
+    let Some(thread) = Thread::of(admission)? else { return Ok(Background::default()) };
+    let (mut background, last) =
+        tokio::try_join!(Background::read(app, &admission.project, &thread), thread.last_run(app.store()))?;
+    if let Some(answered) = last.filter(|last| admission.continues.as_ref() == Some(&last.run)) {
+        background.context.questions = answered.asked;
+    }
+    Ok(background)
 }
 
 /// A base's files as a model may see them, after a sync if there is no snapshot of it.

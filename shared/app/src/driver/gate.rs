@@ -59,7 +59,7 @@ impl Driver {
     }
 }
 
-/// The subject is what the owner asked for. A commit never publishes: a deploy does.
+/// The subject is what the owner asked for.
 fn commit_message(state: &State) -> String {
     let State { admission, draft, undoing, .. } = state;
     let request = match (&admission.task, undoing.last(), draft.files.keys().collect::<Vec<_>>().as_slice()) {
@@ -82,5 +82,6 @@ fn commit_message(state: &State) -> String {
     }
     let undone = undoing.iter().flat_map(|undo| &undo.commits);
     let undone: String = undone.map(|commit| format!("{UNDO_TRAILER}{commit}\n")).collect();
-    format!("{subject}\n\n[skip netlify]\n\n{undone}{RUN_TRAILER}{}\n", admission.run)
+    let marker = if state.commit_may_publish() { "" } else { "[skip netlify]\n\n" };
+    format!("{subject}\n\n{marker}{undone}{RUN_TRAILER}{}\n", admission.run)
 }

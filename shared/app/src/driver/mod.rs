@@ -2,17 +2,17 @@
 //! engine says, append what happened.
 
 mod brief;
-mod context;
 mod finish;
 mod gate;
 mod model;
 mod scribe;
 mod sequel;
+mod stop;
 mod workshop;
 
 use std::{sync::Arc, time::Duration};
 
-use shopwright_engine::{Base, Entry, State, Step, next};
+use shopwright_engine::{Entry, State, Step, next};
 use shopwright_protocol::{Context, Error, Result};
 use tokio::time::Instant;
 use tracing::Instrument;
@@ -32,8 +32,6 @@ struct Driver {
     scribe: Scribe,
     /// A check of the draft that was started while the model was still writing its summary.
     early_check: Option<Ticket<Verify>>,
-    /// The head that admission found, if the run can rely on it: a writer then holds the project already.
-    admitted_base: Option<Base>,
 }
 
 /// Why a step did not reach its end.
@@ -77,7 +75,7 @@ pub(crate) async fn take_over(app: &Arc<App>, run: &str) -> Result<()> {
         let fence = journal.write(&admission.project, entries.len(), &Entry::Resumed).await?;
         if app.store().commit(vec![fence]).await? {
             entries.push(Entry::Resumed);
-            drive(app.clone(), lease, entries, None)?.await;
+            drive(app.clone(), lease, entries)?.await;
             return Ok(());
         }
         // The old driver was slow, not dead, and got one more entry in.
@@ -90,13 +88,12 @@ pub(crate) fn drive(
     app: Arc<App>,
     lease: Lease,
     journal: Vec<Entry>,
-    admitted_base: Option<Base>,
 ) -> Result<impl Future<Output = ()> + Send> {
     let state = State::fold(&journal).context("a journal does not start with its admission")?;
     let (run, project) = (state.admission.run.clone(), state.admission.project.clone());
     let span = tracing::info_span!("run", run, project);
     let scribe = Scribe::new(app.clone(), &state.admission, journal);
-    let mut driver = Driver { app: app.clone(), state, scribe, early_check: None, admitted_base };
+    let mut driver = Driver { app: app.clone(), state, scribe, early_check: None };
     let task = async move {
         let parting = match lease.hold(&app, Box::pin(driver.run())).await {
             Some(Ok(Exit::Finished)) => Signals(&run).clear(&app, &project).await,

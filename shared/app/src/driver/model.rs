@@ -28,7 +28,9 @@ impl Driver {
         if !after.is_zero() {
             self.scribe.attend(Yields::WORK, |_| sleep(after)).await?;
         }
-        self.record(Entry::Asked { max_output }).await?;
+        if !self.state.has_asked() {
+            self.record(Entry::Asked { max_output }).await?;
+        }
         if self.early_check.is_none() && !self.state.draft.files.is_empty() {
             self.early_check = Some(verification(&self.state, &self.state.draft)?);
         }

@@ -1,4 +1,4 @@
-//! The driver's hand on the journal, and its ear for Stop while a step is under way.
+//! The driver's hand on the journal, which also cuts a step short when it must.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,23 +6,19 @@ use shopwright_engine::{Admission, Entry};
 use shopwright_protocol::{Error, Result};
 use shopwright_storage::Write;
 use tokio::{
-    sync::{mpsc, watch},
-    time::{Instant, sleep, sleep_until, timeout},
+    sync::{Mutex, mpsc, watch},
+    time::{Instant, sleep, sleep_until},
 };
 
-use super::{Interruption, Stepped};
-use crate::{
-    App,
-    feed::Feed,
-    records::{journal::Journal, signals::Signals},
-};
+use super::{Interruption, Stepped, stop::StopSignal};
+use crate::{App, feed::Feed, records::journal::Journal};
 
 /// How often streamed text is journaled. Only clients of other processes wait for that.
 const TEXT_BATCH: Duration = Duration::from_millis(400);
 
 pub(super) struct Scribe {
     app: Arc<App>,
-    run: String,
+    stop: Arc<Mutex<StopSignal>>,
     project: String,
     journal: Journal,
     feed: watch::Sender<Feed>,
@@ -70,8 +66,9 @@ impl Yields {
 
 impl Scribe {
     pub(super) fn new(app: Arc<App>, admission: &Admission, entries: Vec<Entry>) -> Self {
+        let was_resumed = entries.last() == Some(&Entry::Resumed);
         Self {
-            run: admission.run.clone(),
+            stop: Arc::new(StopSignal::new(app.clone(), &admission.run, was_resumed).into()),
             project: admission.project.clone(),
             journal: Journal::of(&app.storage, &admission.run),
             feed: app.feeds.open(&admission.run, entries),
@@ -128,13 +125,13 @@ impl Scribe {
     ) -> Stepped<F::Output> {
         let (entries, mut reports) = mpsc::unbounded_channel();
         let voice = Voice { entries, feed: self.feed.clone() };
-        let (app, run, deadline) = (self.app.clone(), self.run.clone(), self.deadline);
+        let (mut stop, deadline) = (self.stop.clone().lock_owned().await, self.deadline);
         let working = async {
             // The writing below ends when the last voice is dropped, which must not be before the work is.
             let voice = voice;
             Ok(tokio::select! {
                 done = work(voice.clone()) => Ok(done),
-                interruption = stop(&app, &run), if yields.to_stop => Err(interruption),
+                interruption = stop.comes(), if yields.to_stop => Err(interruption),
                 () = sleep_until(deadline), if yields.to_the_deadline => Err(Interruption::OutOfTime),
             })
         };
@@ -154,18 +151,6 @@ impl Scribe {
             self.save_text().await.map_err(Interruption::Retreat)?;
         }
         done
-    }
-}
-
-async fn stop(app: &App, run: &str) -> Interruption {
-    let mut watch = Signals(run).watch(app.store());
-    loop {
-        match Signals(run).time_until_stop(app.store()).await {
-            Ok(Some(Duration::ZERO)) => return Interruption::Stop,
-            Ok(Some(grace)) => _ = timeout(grace, watch.changed()).await,
-            Ok(None) => watch.changed().await,
-            Err(error) => return Interruption::Retreat(error),
-        }
     }
 }
 

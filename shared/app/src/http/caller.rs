@@ -11,6 +11,17 @@ use shopwright_protocol::{Context, Result};
 use super::{error::Failure, extract::Path};
 use crate::{App, accounts, records::project::Project};
 
+/// The request's key or token, which nothing has checked yet.
+pub(super) struct Bearer(pub(super) String);
+
+impl<S: Sync> FromRequestParts<S> for Bearer {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        Ok(Self(bearer_token(&parts.headers).ok_or_else(accounts::bad_key)?.into()))
+    }
+}
+
 pub(super) struct Caller {
     pub(super) user: String,
 }
@@ -19,8 +30,8 @@ impl FromRequestParts<Arc<App>> for Caller {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
-        let token = bearer_token(&parts.headers).ok_or_else(accounts::bad_key)?;
-        let (user, ()) = accounts::authenticate(app, token, async |_| Ok(())).await?;
+        let Bearer(token) = Bearer::from_request_parts(parts, app).await?;
+        let (user, ()) = accounts::authenticate(app, &token, async |_| Ok(())).await?;
         Ok(Self { user })
     }
 }
@@ -42,9 +53,9 @@ impl FromRequestParts<Arc<App>> for InProject {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let Path(names) = Path::<HashMap<String, String>>::from_request_parts(parts, app).await?;
         let named = names.get("project").context("the route has no project")?;
-        let token = bearer_token(&parts.headers).ok_or_else(accounts::bad_key)?;
+        let Bearer(token) = Bearer::from_request_parts(parts, app).await?;
         let find = |user: String| async move { Project::for_user(app, &user, named).await };
-        let (user, project) = accounts::authenticate(app, token, find).await?;
+        let (user, project) = accounts::authenticate(app, &token, find).await?;
         Ok(Self { user, project })
     }
 }

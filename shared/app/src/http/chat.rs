@@ -1,6 +1,9 @@
 //! Sending a message, and joining its answer again.
 
-use axum::{extract::State, response::Response as Stream};
+use axum::{
+    extract::{FromRequest, Request, State},
+    response::Response as Stream,
+};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use shopwright_protocol::{Error, Mode, Result, Tier};
@@ -9,14 +12,15 @@ use utoipa_axum::routes;
 
 use super::{
     AppState, Response, Routes,
-    caller::InProject,
+    caller::{Bearer, InProject},
     extract::{Json, Path, bad_request},
     stream::{StreamEvent, Streamer},
 };
 use crate::{
-    admit::{self, NewMessage},
+    accounts,
+    admit::{Arrival, NewMessage},
     attachments::Attachment,
-    records::thread::Thread,
+    records::{project::Project, thread::Thread},
 };
 
 pub(super) fn routes() -> Routes {
@@ -81,11 +85,20 @@ impl TryFrom<ChatRequest> for NewMessage {
 #[utoipa::path(post, path = "/v1/projects/{project}/chat", params(("project" = String, Path)), request_body = ChatRequest, responses((status = OK, content_type = "text/event-stream", body = StreamEvent)))]
 async fn send_message(
     State(app): AppState,
-    InProject { user, project }: InProject,
+    Bearer(token): Bearer,
+    Path(project): Path<String>,
     streamer: Streamer,
-    Json(request): Json<ChatRequest>,
+    request: Request,
 ) -> Response<Stream> {
-    let run = admit::message(&app, &user, &project, request.try_into()?).await?;
+    // The message's reads go beside those of its key. A stranger's body is still never read.
+    let arrive = async |user: String| {
+        let read = Json::<ChatRequest>::from_request(request, &app).await;
+        match read.map_err(Error::from).and_then(|Json(request)| request.try_into()) {
+            Ok(message) => Arrival::read(&app, &user, &project, message).await,
+            Err(fault) => Project::for_user(&app, &user, &project).await.and(Err(fault)),
+        }
+    };
+    let run = accounts::authenticate(&app, &token, arrive).await?.1.admit(&app).await?;
     Ok(streamer.follow(app, run))
 }
 

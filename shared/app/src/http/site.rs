@@ -33,6 +33,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(list_alerts))
         .routes(routes!(create_admin_link))
         .routes(routes!(connect_netlify))
+        .routes(routes!(set_publishing))
         .routes(routes!(connect_stripe, disconnect_stripe))
         .routes(routes!(connect_webhook, disconnect_webhook))
 }
@@ -55,6 +56,8 @@ struct SiteView {
     head: Option<String>,
     /// Whether the head is another commit than the one that is live.
     unpublished: bool,
+    /// Whether a Netlify site that follows the repository may build our commits.
+    commits_publish: bool,
     domain: Option<CustomDomain>,
     /// `test` or `live`.
     #[schema(value_type = Option<String>)]
@@ -82,6 +85,7 @@ async fn view(app: &App, project: &Project) -> Response<Json<SiteView>> {
             .map(|_| HostKind::Netlify)
             .or(app.local.as_ref().map(|_| HostKind::Embedded)),
         unpublished: head.as_ref().is_some_and(|head| live.as_ref().is_none_or(|live| live.commit != *head)),
+        commits_publish: project.commits_publish,
         stripe: payments::mode(&secrets),
         netlify_url,
         live,
@@ -98,6 +102,22 @@ async fn view(app: &App, project: &Project) -> Response<Json<SiteView>> {
 #[utoipa::path(get, path = "/v1/projects/{project}/site", params(("project" = String, Path)), responses((status = OK, body = SiteView)))]
 async fn get_site(State(app): AppState, InProject { project, .. }: InProject) -> Response<Json<SiteView>> {
     view(&app, &project).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Publishing {
+    commits_publish: bool,
+}
+
+/// Chooses whether commits leave out `[skip netlify]`, so that a Netlify site that follows the repository builds them.
+#[utoipa::path(put, path = "/v1/projects/{project}/publishing", params(("project" = String, Path)), request_body = Publishing, responses((status = OK, body = SiteView)))]
+async fn set_publishing(
+    State(app): AppState,
+    OwnedProject { project }: OwnedProject,
+    Json(Publishing { commits_publish }): Json<Publishing>,
+) -> Response<Json<SiteView>> {
+    view(&app, &project.let_commits_publish(&app, commits_publish).await?).await
 }
 
 /// Lists the latest deploys and previews, newest first.

@@ -8,6 +8,7 @@ use axum::{
 };
 use serde::Deserialize;
 use shopwright_protocol::Error;
+use shopwright_storage::unix_millis;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -41,7 +42,8 @@ async fn open_upload(
     InProject { user, project }: InProject,
     Json(NewUpload { size }): Json<NewUpload>,
 ) -> Response<Json<Upload>> {
-    rate::take_for_user(&app, &user, "uploads", app.settings.conversation.max_images.max(1)).await?;
+    let each = app.settings.conversation.max_images.max(1);
+    rate::Window::of_user(&app, &user, "uploads", each).await?.take(app.store(), unix_millis()).await?;
     Ok(Json(Upload::open(&app, &project.id, size).await?))
 }
 

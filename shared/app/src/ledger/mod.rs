@@ -33,7 +33,7 @@ pub struct Ledger {
 }
 
 /// The two records that every movement reads, and what must still be true of them when it is written.
-struct Books {
+pub(crate) struct Books {
     account: Account,
     month: Month,
     unchanged: [Expect; 2],
@@ -96,9 +96,9 @@ impl Ledger {
         self.terms.balances || self.terms.monthly_cap_micros.is_some()
     }
 
-    /// Refuses a user who could not reserve `least` now.
-    pub async fn ensure_funds(&self, user: &str, least: u64, at: u64) -> Result<()> {
-        self.ceiling(&self.books(user, at).await?, least, least).map(drop)
+    /// Refuses a user who could not reserve `least`.
+    pub(crate) fn ensure_funds(&self, books: &Books, least: u64) -> Result<()> {
+        self.ceiling(books, least, least).map(drop)
     }
 
     /// Refuses a user who has no credit at all, not even in a run that is under way.
@@ -112,7 +112,17 @@ impl Ledger {
 
     /// Reserves a run's ceiling: `most`, or what there is, but no less than `least`.
     pub async fn reserve(&self, payer: &Payer, least: u64, most: u64) -> Result<Posting> {
-        let mut books = self.books(&payer.user, payer.at).await?;
+        self.reserve_in(self.books(&payer.user, payer.at).await?, payer, least, most)
+    }
+
+    /// [`reserve`](Self::reserve), with books that have been read already.
+    pub(crate) fn reserve_in(
+        &self,
+        mut books: Books,
+        payer: &Payer,
+        least: u64,
+        most: u64,
+    ) -> Result<Posting> {
         let ceiling_micros = self.ceiling(&books, least, most)?;
         let reserved_micros = if self.terms.balances { ceiling_micros } else { 0 };
         books.account.reserve(reserved_micros);
@@ -170,7 +180,7 @@ impl Ledger {
         Ok(())
     }
 
-    async fn books(&self, user: &str, at: u64) -> Result<Books> {
+    pub(crate) async fn books(&self, user: &str, at: u64) -> Result<Books> {
         let (account_key, month_key) = (Account::key(user), Month::key(at));
         let ((account, account_unchanged), (month, month_unchanged)) =
             tokio::try_join!(self.store.read_versioned(&account_key), self.store.read_versioned(&month_key))?;

@@ -1,6 +1,7 @@
 //! A run's journal in the store. An append is conditional on its number, so a stale driver cannot write.
 
 use futures::{StreamExt, TryStreamExt, stream};
+use serde_json::value::RawValue;
 use shopwright_engine::{Admission, Entry, State};
 use shopwright_protocol::{Error, Receipt, Result};
 use shopwright_storage::{Expect, Key, Range, Storage, Watch, Write};
@@ -12,6 +13,7 @@ use super::{
 use crate::App;
 
 const PARALLEL_READS: usize = 16;
+const OPENING_BYTES: usize = 64 * 1024;
 const MAX_ID_BYTES: usize = 64;
 
 #[derive(Clone)]
@@ -53,8 +55,31 @@ impl Journal {
 
     /// The write that makes `entry` the journal's entry `number`, unless it has one already.
     pub(crate) async fn write(&self, project: &str, number: usize, entry: &Entry) -> Result<Write> {
-        let folder = format!("projects/{project}/runs/{}", self.run);
-        let stowed = Stowed::put(&*self.storage.blobs, &folder, to_json(entry)?).await?;
+        self.write_json(project, number, to_json(entry)?, 0).await
+    }
+
+    /// The writes of a journal's first entries. The first word waits for them, so they are kept out of the
+    /// blobs, which would take a trip of their own, even where that is a little dearer.
+    pub(crate) async fn open(&self, project: &str, entries: &[Entry]) -> Result<Vec<Write>> {
+        let mut writes = Vec::new();
+        for (number, entry) in entries.iter().enumerate() {
+            writes.push(self.write_json(project, number, to_json(entry)?, OPENING_BYTES).await?);
+        }
+        Ok(writes)
+    }
+
+    async fn write_json(
+        &self,
+        project: &str,
+        number: usize,
+        json: Box<RawValue>,
+        inline_bytes: usize,
+    ) -> Result<Write> {
+        let stowed = if json.get().len() <= inline_bytes {
+            Stowed::Inline(json)
+        } else {
+            Stowed::put(&*self.storage.blobs, &format!("projects/{project}/runs/{}", self.run), json).await?
+        };
         Ok(Write::put(self.key(number), &stowed).expect(Expect::Absent))
     }
 

@@ -26,6 +26,9 @@ pub(crate) struct Project {
     pub(crate) repo: String,
     pub(crate) repo_token: Option<Sealed>,
     pub(crate) installation: Option<Installation>,
+    /// Whether the owner lets a Netlify site that follows the repository build our commits.
+    #[serde(default)]
+    pub(crate) commits_publish: bool,
     pub(crate) created_at: u64,
 }
 
@@ -100,6 +103,7 @@ impl Project {
             repo: remote.url,
             repo_token,
             installation: None,
+            commits_publish: false,
             created_at: now(),
         };
         let writes = vec![
@@ -116,20 +120,35 @@ impl Project {
 
     /// The one place that decides whether a user may reach a project, by its id or by their name for it.
     pub(crate) async fn for_user(app: &App, user: &str, id_or_name: &str) -> Result<Self> {
+        let project: Option<Self> =
+            app.store().read(&key(&Self::id_of(app, user, id_or_name).await?)).await?;
+        project.filter(|project| project.admits(user)).ok_or_else(|| no_such_project(id_or_name.trim()))
+    }
+
+    /// Which project a user means. It says nothing of whether they may reach it.
+    pub(crate) async fn id_of(app: &App, user: &str, id_or_name: &str) -> Result<String> {
         let reference = valid_name(id_or_name).map_err(|_| no_such_project(id_or_name))?;
         // No name looks like an id.
-        let named: Option<String> = match uuid::Uuid::try_parse(reference) {
-            Ok(_) => None,
-            Err(_) => app.store().read(&name_key(user, reference)).await?,
-        };
-        let project: Option<Self> = app.store().read(&key(named.as_deref().unwrap_or(reference))).await?;
-        project.filter(|project| project.admits(user)).ok_or_else(|| no_such_project(reference))
+        if uuid::Uuid::try_parse(reference).is_ok() {
+            return Ok(reference.into());
+        }
+        app.store().read(&name_key(user, reference)).await?.ok_or_else(|| no_such_project(reference))
     }
 
     pub(crate) async fn all_of(app: &App, user: &str) -> Result<Vec<Self>> {
         let Key { partition, sort } = name_key(user, "");
         let ids: Vec<String> = app.store().list(Range::prefix(partition, sort)).await?;
         futures::future::try_join_all(ids.iter().map(|id| Self::load(app, id))).await
+    }
+
+    pub(crate) async fn let_commits_publish(&self, app: &App, commits_publish: bool) -> Result<Self> {
+        loop {
+            let (project, unchanged) = self.reload(app).await?;
+            let project = Self { commits_publish, ..project };
+            if project.save(app, unchanged, []).await? {
+                return Ok(project);
+            }
+        }
     }
 
     pub(crate) async fn remote(&self, app: &App) -> Result<Remote> {

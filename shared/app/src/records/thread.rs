@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use shopwright_engine::{Admission, Seen, SeenFiles, State, Task, history};
 use shopwright_protocol::{Error, Message, Receipt, Result, Status, text};
-use shopwright_storage::{Item, Key, Range, Store, Write};
+use shopwright_storage::{Expect, Item, Key, Range, Store, Write};
 
 pub(crate) use super::summary::{Kind, Summary};
 use super::{project, summary::LastRun};
@@ -27,6 +27,8 @@ pub(crate) struct Thread {
 pub(crate) struct Memory {
     pub(crate) summary: Summary,
     pub(crate) last: Option<LastRun>,
+    /// Holds until another run is counted in the summary.
+    unchanged: Expect,
 }
 
 /// A message and its answer.
@@ -111,17 +113,18 @@ impl Thread {
     }
 
     /// The summary with this run in it, and the write that stores that unless another run comes first.
-    pub(crate) async fn count(&self, store: &dyn Store, admission: &Admission) -> Result<(Summary, Write)> {
-        let (summary, unchanged) = store.read_versioned(&self.summary_key).await?;
-        let mut summary = summary.unwrap_or_else(|| Summary { id: self.id.clone(), ..Summary::default() });
+    pub(crate) fn count(&self, memory: Memory, admission: &Admission) -> Result<(Summary, Write)> {
+        let Memory { mut summary, unchanged, .. } = memory;
         summary.add(admission)?;
         let write = Write::put(self.summary_key.clone(), &summary).expect(unchanged);
         Ok((summary, write))
     }
 
     pub(crate) async fn memory(&self, store: &dyn Store) -> Result<Memory> {
-        let (summary, last) = tokio::try_join!(self.summary(store), self.last_run(store))?;
-        Ok(Memory { summary: summary.unwrap_or_default(), last })
+        let ((summary, unchanged), last) =
+            tokio::try_join!(store.read_versioned(&self.summary_key), self.last_run(store))?;
+        let summary = summary.unwrap_or_else(|| Summary { id: self.id.clone(), ..Summary::default() });
+        Ok(Memory { summary, last, unchanged })
     }
 
     pub(crate) async fn last_run(&self, store: &dyn Store) -> Result<Option<LastRun>> {

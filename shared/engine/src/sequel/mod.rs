@@ -141,6 +141,16 @@ impl State {
         self.sequel.scan.is_some()
     }
 
+    /// Whether the host may build the commit as it arrives. Never for work that a deploy would refuse or hold,
+    /// nor when a deploy of ours follows, which would be paid for twice.
+    pub fn commit_may_publish(&self) -> bool {
+        let Intentions { pending, has_read_outside } = &self.sequel.intentions;
+        self.admission.commits_publish
+            && self.stop == Some(Stop::Natural)
+            && !has_read_outside
+            && !pending.iter().any(FollowUp::publishes)
+    }
+
     fn has_settled(&self) -> bool {
         match self.phase {
             Phase::Landed(_) => true,

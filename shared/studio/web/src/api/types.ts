@@ -117,6 +117,7 @@ export type Site = {
   preview: Served | null;
   head: string | null;
   unpublished: boolean;
+  commits_publish: boolean;
   domain: {
     name: string;
     status: "waiting_for_dns" | "waiting_for_certificate" | "active" | "failed";

@@ -1,4 +1,4 @@
-import { CreditCard, Database, GitBranch, Globe, Webhook } from "lucide-react";
+import { CreditCard, Database, GitBranch, Globe, Rocket, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
 import { change, useApi } from "../api/client";
 import { Field } from "../ui/forms";
@@ -82,6 +82,7 @@ function Services() {
           <Field label="Team" name="team" help="Optional." />
         </Connect>
       </Row>
+      {isRemote && site && <Publishing isOn={site.commits_publish} />}
       <Row
         icon={CreditCard}
         title="Stripe"
@@ -118,6 +119,31 @@ function Services() {
         </Connect>
       </Row>
     </ul>
+  );
+}
+
+function Publishing({ isOn }: { isOn: boolean }) {
+  const { api } = useDesk();
+  const action = isOn ? "Turn off" : "Turn on";
+  return (
+    <Row
+      icon={Rocket}
+      title="Publish each change"
+      badge={isOn && <Badge tone="warn">On</Badge>}
+      text="For a Netlify site that you have linked to the repository yourself."
+    >
+      <Ask
+        button={action}
+        title="Publish each change"
+        action={action}
+        onSubmit={() => change("PUT", `${api}/publishing`, { commits_publish: !isOn })}
+      >
+        <p>
+          While this is on, Netlify builds and publishes every change as it is saved. Each build uses Netlify
+          credits, and Shopwright neither checks its health nor rolls it back.
+        </p>
+      </Ask>
+    </Row>
   );
 }
 
