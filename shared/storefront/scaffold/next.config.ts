@@ -1,6 +1,15 @@
+import { glob, readFile, writeFile } from "node:fs/promises";
 import type { NextConfig } from "next";
 
 const storage = process.env.NEXT_PUBLIC_SUPABASE_URL;
+
+/** Has Chrome compile each script while it downloads, where it would otherwise hold up the page to do so. */
+async function addCompileHints({ distDir }: { distDir: string }): Promise<void> {
+  for await (const script of glob("static/**/*.js", { cwd: distDir })) {
+    const path = `${distDir}/${script}`;
+    await writeFile(path, `//# allFunctionsCalledOnLoad\n${await readFile(path, "utf8")}`);
+  }
+}
 
 const config: NextConfig = {
   poweredByHeader: false,
@@ -13,6 +22,7 @@ const config: NextConfig = {
   },
   // These run only on the server, and bundling them would slow every build.
   serverExternalPackages: ["@supabase/ssr", "@supabase/supabase-js", "marked", "nodemailer", "stripe", "zod"],
+  compiler: { runAfterProductionCompile: addCompileHints },
   experimental: { strictRouteTypes: true, serverActions: { bodySizeLimit: "4mb" } },
   headers: async () => [
     {

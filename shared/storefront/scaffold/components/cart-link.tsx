@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Icon } from "@/components/ui/icon";
+import { Link } from "@/components/ui/link";
 import { readQuantities } from "@/lib/cart";
 import { formatNumber } from "@/lib/format";
 import { t } from "@/lib/i18n";

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import type { Service } from "@/lib/booking";
 import { formatMinutes, formatMoney } from "@/lib/format";
 import { t } from "@/lib/i18n";

@@ -1,7 +1,7 @@
 import Image from "next/image";
-import Link from "next/link";
 import { CartLink } from "@/components/cart-link";
 import { MobileMenu } from "@/components/mobile-menu";
+import { Link } from "@/components/ui/link";
 import { t } from "@/lib/i18n";
 import { policyLinks } from "@/lib/policies";
 import { getSettings } from "@/lib/settings";

@@ -19,7 +19,7 @@ use crate::{
 
 /// What custom code may use with no import of its own.
 const IN_SCOPE: [(&str, &str); 6] = [
-    ("<Link", "import Link from \"next/link\";\n"),
+    ("<Link", "import { Link } from \"@/components/ui/link\";\n"),
     ("<Art", "import { Art } from \"@/components/art\";\n"),
     ("<ButtonLink", "import { ButtonLink } from \"@/components/ui/button\";\n"),
     ("<Picture", "import { Picture } from \"@/components/ui/picture\";\n"),

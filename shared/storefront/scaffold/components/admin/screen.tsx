@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
 import { Icon } from "@/components/ui/icon";
+import { Link } from "@/components/ui/link";
 import type { AdminDb } from "@/lib/admin/session";
 import type { FormAction } from "@/lib/forms";
 import { t } from "@/lib/i18n";
@@ -82,7 +82,7 @@ export function ListRow({ href, picture, title, detail, badges, end }: RowProps)
         <div className="min-w-0 flex-1 wrap-anywhere">
           <p className="font-medium">
             {href ? (
-              <Link href={href} prefetch={false} className="after:absolute after:inset-0">
+              <Link href={href} className="after:absolute after:inset-0">
                 {title}
               </Link>
             ) : (

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { signOut } from "@/lib/admin/actions/session";
 import { t } from "@/lib/i18n";
 import { isLive } from "@/lib/mode";
@@ -55,7 +55,6 @@ function Menu({ section }: { section: string }) {
         <Link
           key={name}
           href={name === "overview" ? "/admin" : `/admin/${name}`}
-          prefetch={false}
           aria-current={name === (section || "overview") ? "page" : undefined}
           className={`${ITEM} aria-[current]:bg-primary aria-[current]:text-primary-foreground`}
         >
@@ -63,7 +62,7 @@ function Menu({ section }: { section: string }) {
         </Link>
       ))}
       <hr className="col-span-full my-3 border-border" />
-      <Link href="/" prefetch={false} className={ITEM}>
+      <Link href="/" className={ITEM}>
         {t.admin.viewSite}
       </Link>
       <form action={signOut}>

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Chip, Field, TextArea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/page";
 import { book } from "@/lib/actions/booking";
 import { freeSlots, type Service } from "@/lib/booking";
@@ -69,7 +69,6 @@ function DayLink({ service, day, isCurrent }: { service: Service; day: string; i
       href={withQuery("/book", { service: service.slug, day })}
       replace
       scroll={false}
-      prefetch={false}
       aria-current={isCurrent ? "date" : undefined}
       className="grid min-w-18 justify-items-center rounded-card border border-border px-1 py-3 text-xs transition hover:border-foreground aria-[current]:border-foreground aria-[current]:bg-foreground aria-[current]:text-background sm:min-w-0"
     >

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { t } from "@/lib/i18n";
 import { site } from "@/lib/site";
 import { Paragraphs, type Item } from "./parts";

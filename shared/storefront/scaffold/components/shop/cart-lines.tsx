@@ -1,6 +1,6 @@
-import Link from "next/link";
 import { Form } from "@/components/ui/form";
 import { Icon } from "@/components/ui/icon";
+import { Link } from "@/components/ui/link";
 import { Picture } from "@/components/ui/picture";
 import { setQuantity } from "@/lib/actions/cart";
 import type { CartLine } from "@/lib/cart";

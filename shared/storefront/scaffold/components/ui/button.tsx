@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ComponentProps } from "react";
+import { Link } from "@/components/ui/link";
 
 const VARIANTS = {
   primary: "min-h-12 bg-primary px-6 text-primary-foreground hover:opacity-90",

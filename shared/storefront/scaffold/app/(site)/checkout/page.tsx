@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import { redirect } from "next/navigation";
 import { CartLines } from "@/components/shop/cart-lines";
 import { CheckoutForm } from "@/components/shop/checkout-form";
 import { CouponForm } from "@/components/shop/coupon-form";
 import { OpenPayment } from "@/components/shop/open-payment";
 import { TotalsList } from "@/components/shop/totals";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { loadCart, quoteDelivery } from "@/lib/checkout/quote";

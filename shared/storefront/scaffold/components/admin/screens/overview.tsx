@@ -1,7 +1,7 @@
-import Link from "next/link";
 import { SalesChart } from "@/components/admin/sales-chart";
 import { Panel, Screen, type ScreenProps } from "@/components/admin/screen";
 import { Icon } from "@/components/ui/icon";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { launchChecklist, type Step } from "@/lib/admin/checklist";
 import { formatMoney, formatNumber, timeZone } from "@/lib/format";
@@ -79,7 +79,6 @@ function Checklist({ steps }: { steps: Step[] }) {
           <li key={label}>
             <Link
               href={href}
-              prefetch={false}
               className={`flex min-h-11 items-center gap-3 hover:underline ${isDone ? "text-muted-foreground" : ""}`}
             >
               <span
