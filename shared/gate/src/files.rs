@@ -1,12 +1,13 @@
 //! Work on folders that project code has written to. Nothing here follows a symbolic link.
 
 use std::{
-    fs::{self, DirBuilder, Permissions},
-    io::{self, ErrorKind},
+    fs::{self, DirBuilder, File, Permissions},
+    io::{self, ErrorKind, Read},
     os::unix::fs::{DirBuilderExt, PermissionsExt, lchown, symlink},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
+use rustix::fs::{Mode, OFlags, openat};
 use shopwright_protocol::{Context, Error, Result};
 use walkdir::WalkDir;
 
@@ -26,11 +27,18 @@ pub(crate) fn within(root: &Path, relative: impl AsRef<Path>) -> Option<PathBuf>
     path.canonicalize().ok().filter(|real| *real == path)
 }
 
-/// The text of an ordinary file under `root`.
+/// The text of an ordinary file under `root`. Each part is opened in turn, so running code cannot swap one
+/// for a link or a pipe between a look and the reading.
 pub(crate) fn read_within(root: &Path, relative: impl AsRef<Path>) -> Option<String> {
-    let path = within(root, relative)?;
-    let found = path.metadata().ok()?;
-    (found.is_file() && found.len() <= MAX_READ_BYTES).then(|| fs::read_to_string(path).ok())?
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file =
+        relative.as_ref().components().try_fold(File::open(root).ok()?, |folder, part| match part {
+            Component::Normal(name) => openat(folder, name, flags, Mode::empty()).ok().map(File::from),
+            _ => None,
+        })?;
+    let found = file.metadata().ok()?;
+    (found.is_file() && found.len() <= MAX_READ_BYTES)
+        .then(|| io::read_to_string(file.take(MAX_READ_BYTES)).ok())?
 }
 
 /// Copies a file or a folder to a place that is free, as the property of `owner`.
@@ -91,4 +99,25 @@ fn unlock_folders(folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_ordinary_file_by_an_ordinary_path_is_read() {
+        let root = tempfile::tempdir().unwrap();
+        let root = root.path();
+        fs::create_dir(root.join("folder")).unwrap();
+        fs::write(root.join("folder/file"), "words").unwrap();
+        symlink("folder", root.join("linked")).unwrap();
+        symlink("file", root.join("folder/link")).unwrap();
+        assert!(std::process::Command::new("mkfifo").arg(root.join("pipe")).status().unwrap().success());
+
+        assert_eq!(read_within(root, "folder/file").as_deref(), Some("words"));
+        for path in ["linked/file", "folder/link", "folder/../folder/file", "pipe", "folder", "missing"] {
+            assert_eq!(read_within(root, path), None, "{path}");
+        }
+    }
 }

@@ -4,14 +4,14 @@ use std::{collections::HashMap, num::NonZero, path::PathBuf, thread};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use sha2::{Digest, Sha256};
 use shopwright_protocol::{Check, CheckName, CheckStatus, Context, FileChanges, Result};
 use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
 
 use crate::{
     Builder, Candidate, Install, Progress, Sandbox, Toolchain, eviction, install,
+    render::Spares,
     verify::{self, Results},
-    workspace::{Machine, SharedScaffold, Workspace},
+    workspace::{Machine, SharedScaffold, Workspace, digest},
 };
 
 enum Confinement {
@@ -22,7 +22,7 @@ enum Confinement {
 #[derive(Clone)]
 struct Verdict {
     /// Of the candidate that it was for.
-    digest: Vec<u8>,
+    digest: String,
     checks: Vec<Check>,
 }
 
@@ -34,6 +34,7 @@ pub struct LocalBuilder {
     builds: Semaphore,
     /// Each project's last green verdict.
     verdicts: Mutex<HashMap<String, Verdict>>,
+    spares: Spares,
 }
 
 impl LocalBuilder {
@@ -54,7 +55,14 @@ impl LocalBuilder {
 
     fn with(toolchain: Toolchain, confinement: Confinement) -> Self {
         let builds = Semaphore::new(thread::available_parallelism().map_or(1, NonZero::get));
-        Self { toolchain, confinement, machine: OnceCell::new(), builds, verdicts: Mutex::default() }
+        Self {
+            toolchain,
+            confinement,
+            machine: OnceCell::new(),
+            builds,
+            verdicts: Mutex::default(),
+            spares: Spares::default(),
+        }
     }
 
     pub fn toolchain(&self) -> &Toolchain {
@@ -68,6 +76,11 @@ impl LocalBuilder {
     /// Does now what a shop's first check would otherwise wait for: installs, and the scaffold's build.
     pub async fn prepare(&self) -> Result<()> {
         SharedScaffold::get(self.machine().await?).await.map(drop)
+    }
+
+    /// Stops the databases that are kept between checks.
+    pub fn stop_spares(&self) {
+        self.spares.clear();
     }
 
     pub(crate) async fn machine(&self) -> Result<&Machine> {
@@ -98,7 +111,7 @@ impl Builder for LocalBuilder {
         let mut workspace = self.workspace(&candidate.project).await?;
 
         // Looked up with the lock held, so that a caller who waited for the same check gets its verdict.
-        let digest = digest(&candidate);
+        let digest = format!("{} {:?}", digest(&candidate.tree), candidate.changed);
         let known =
             self.verdicts.lock().get(&candidate.project).filter(|known| known.digest == digest).cloned();
         if let Some(Verdict { checks, .. }) = known {
@@ -107,7 +120,7 @@ impl Builder for LocalBuilder {
         }
 
         let _turn = self.turn_to_build().await?;
-        verify::run(&mut workspace, &candidate, &results).await?;
+        verify::run(&mut workspace, &self.spares, &candidate, &results).await?;
         eviction::after_use(&workspace).await;
         let checks = results.into_checks();
         if checks.iter().all(|check| check.status == CheckStatus::Passed) {
@@ -119,13 +132,4 @@ impl Builder for LocalBuilder {
     async fn install(&self, request: Install) -> Result<FileChanges> {
         install::run(self.machine().await?, &request).await
     }
-}
-
-fn digest(candidate: &Candidate) -> Vec<u8> {
-    let mut hash = Sha256::new().chain_update(format!("{:?}", candidate.changed));
-    for (path, file) in candidate.tree.iter() {
-        hash.update(format!("{path:?} {:?} {}\0", file.kind, file.content.len()));
-        hash.update(&*file.content);
-    }
-    hash.finalize().to_vec()
 }

@@ -9,7 +9,7 @@ use crate::{
     build::Build,
     dependencies, eviction,
     layout::Layout,
-    render::{self, Variables},
+    render::{Variables, server},
     report,
     sandbox::Destination,
     workspace::Workspace,
@@ -75,8 +75,9 @@ impl LocalBuilder {
         dependencies::provide(&mut workspace, tree, layout).await?.map_err(failed)?;
         let build = Build { workspace: &workspace, tree, layout, variables };
         build.run().await?.map_err(failed)?;
-        let server = render::start_server(&build, layout.main().1, listener, address.port())?;
-        if server.wait_for(render::READY).await.is_err() {
+        let job = server::job(&build, layout.main().1, listener, address.port())?;
+        let server = workspace.machine.sandbox.spawn(job)?;
+        if server.wait_for(server::READY).await.is_err() {
             return Err(failed(report::failure(&server.wait().await, &workspace.inside("project"))));
         }
         eviction::after_use(&workspace).await;

@@ -1,5 +1,6 @@
 //! The gate against real sandboxes, real package managers and real builds.
 
+mod carry_over;
 mod isolation;
 mod sandbox;
 mod verdicts;

@@ -102,7 +102,7 @@ async fn a_server_in_a_closed_network_is_reached_through_its_entrance() {
         let job = node("require('http').createServer((_, reply) => reply.end('inside')).listen(3000)").await;
         let server = sandbox.spawn(job.env("PORT", "3000").serve(listener)).unwrap();
         assert_eq!(reqwest::get(&url).await.unwrap().text().await.unwrap(), "inside");
-        server.interrupt();
+        server.signal("INT");
         assert_eq!(server.wait().await.ending, Ending::Failure);
     }
 }

@@ -1,7 +1,7 @@
 //! A Supabase on this machine: PostgreSQL with Supabase's roles, and `@supabase/lite` in front of it.
 //!
 //! It comes in two forms. [`Embedded`] keeps one for each project that has no Supabase of its own, and a
-//! [`Throwaway`] serves one render check. Both run in the sandbox, so they die with us, and both listen on
+//! [`Throwaway`] serves render checks. Both run in the sandbox, so they die with us, and both listen on
 //! 127.0.0.1 only, behind passwords and keys.
 
 mod api;

@@ -89,7 +89,7 @@ impl Postgres {
 
     /// Dropping it loses nothing either, but leaves the next start a log to replay.
     pub(super) async fn stop(&self) {
-        self.process.interrupt();
+        self.process.signal("INT");
         self.process.wait().await;
     }
 }

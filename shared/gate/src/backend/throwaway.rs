@@ -1,14 +1,15 @@
-//! A backend for one render check: the repository's migrations and seed, and nothing of the owner's.
+//! A backend for render checks: the repository's migrations and seed, and nothing of the owner's.
 
 use std::{net::SocketAddr, path::Path};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use shopwright_protocol::{Context, Error, Migration, Result, Tree};
 use tempfile::TempDir;
 
 use super::{
-    Api, on_a_free_port,
+    Api, is_running, on_a_free_port,
     postgres::{self, Durability, Postgres},
     random_secret,
 };
@@ -28,7 +29,9 @@ pub struct Throwaway {
     api: Api,
     /// How much PostgreSQL had logged before any page could ask it something.
     logged: usize,
-    _server: Process,
+    /// The id that the latest transaction of ours was given.
+    transaction: Option<i64>,
+    server: Process,
     postgres: Postgres,
     _folder: TempDir,
 }
@@ -43,7 +46,30 @@ impl Throwaway {
         let objects = folder.path().join("objects");
         let ((), (api, server)) =
             tokio::try_join!(migrate(&postgres, tree), serve(toolchain, sandbox, &postgres, &objects))?;
-        Ok(Self { api, logged: postgres.process.printed(), _server: server, postgres, _folder: folder })
+        Ok(Self {
+            api,
+            logged: postgres.process.printed(),
+            transaction: None,
+            server,
+            postgres,
+            _folder: folder,
+        })
+    }
+
+    /// The same for two trees only if they make the same database.
+    pub(crate) fn recipe(tree: &Tree) -> Vec<u8> {
+        let framed = |hash: Sha256, step| hash.chain_update(format!("{step:?}"));
+        steps(tree).fold(Sha256::new(), framed).finalize().to_vec()
+    }
+
+    /// Starts afresh the count of writes and of failed queries. Says whether it is as it was at the last mark.
+    pub(crate) async fn mark(&mut self) -> Result<bool> {
+        let client = postgres::connect(&self.postgres.url()).await?;
+        // Every transaction that writes, or tries to, takes the next id, and so does this one.
+        let id = client.query_one("select pg_current_xact_id()::text::bigint", &[]).await;
+        let id: i64 = id.context("counting transactions")?.get(0);
+        self.logged = self.postgres.process.printed();
+        Ok(self.transaction.replace(id) == Some(id - 1) && is_running(&self.server))
     }
 
     pub fn api(&self) -> &Api {
@@ -123,10 +149,7 @@ async fn serve(
 /// As Supabase's CLI does: each file in a transaction of its own, in the order of their names.
 async fn migrate(postgres: &Postgres, tree: &Tree) -> Result<()> {
     let client = postgres::connect(&postgres.url()).await?;
-    let migrations = Migration::all_in(tree).map(|migration| (migration.path(), migration.sql));
-    for (path, sql) in migrations.chain(tree.text(SEED).map(|seed| (SEED.into(), seed.into()))) {
-        let grants =
-            default_grants(path.as_str() < END_OF_DEFAULT_GRANTS && !tree.contains("shopwright.json"));
+    for (path, sql, grants) in steps(tree) {
         client
             .batch_execute(&format!("reset all; set statement_timeout = '60s'; {grants}"))
             .await
@@ -136,6 +159,16 @@ async fn migrate(postgres: &Postgres, tree: &Tree) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+/// Each file's path and text, and the default grants that it runs under.
+fn steps(tree: &Tree) -> impl Iterator<Item = (String, String, String)> {
+    let migrations = Migration::all_in(tree).map(|migration| (migration.path(), migration.sql));
+    migrations.chain(tree.text(SEED).map(|seed| (SEED.into(), seed.into()))).map(|(path, sql)| {
+        let grants =
+            default_grants(path.as_str() < END_OF_DEFAULT_GRANTS && !tree.contains("shopwright.json"));
+        (path, sql, grants)
+    })
 }
 
 fn default_grants(given: bool) -> String {

@@ -1,12 +1,15 @@
 //! The throwaway database of a check, which starts while the build runs, and the site's way to it.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{
+    net::SocketAddr,
+    time::{Duration, SystemTime},
+};
 
 use futures::FutureExt;
-use shopwright_protocol::{Check, CheckName, Error, Migration, Result};
+use shopwright_protocol::{Check, CheckName, Error, Migration, Result, Tree};
 use tokio::{sync::oneshot, task::JoinSet};
 
-use super::SITE_PORT;
+use super::{SITE_PORT, Spares};
 use crate::{
     Candidate, Job,
     backend::{PUBLISHABLE_KEY, SECRET_KEY, Throwaway},
@@ -19,6 +22,8 @@ use crate::{
 const SUPABASE_PORT: u16 = 54321;
 /// Builds for checks are thrown away, so their key guards nothing. A new one each time would spoil the cache.
 const ACTIONS_KEY: &str = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=";
+/// Well inside the hour that the admin's session lasts.
+const MAX_AGE: Duration = Duration::from_mins(30);
 const MAX_QUERY_ERRORS: usize = 10;
 
 /// What a build and its server are told, and the one server that they may reach.
@@ -60,17 +65,26 @@ impl Variables {
 /// Dropping it stops the database, however far it has come.
 pub(crate) struct Database {
     starting: JoinSet<Result<Ready>>,
+    started: Option<Ready>,
     destination: Destination,
 }
 
 pub(super) struct Ready {
     throwaway: Throwaway,
     pub(super) admin_cookie: Option<String>,
+    recipe: Vec<u8>,
+    /// By the wall clock, which alone goes on while a Lambda is frozen or a laptop sleeps.
+    made: SystemTime,
 }
 
 impl Database {
     /// `None` for a project that does not use Supabase.
-    pub(crate) fn start(machine: &Machine, candidate: &Candidate, layout: &Layout) -> Option<Self> {
+    pub(crate) fn start(
+        machine: &Machine,
+        spares: &Spares,
+        candidate: &Candidate,
+        layout: &Layout,
+    ) -> Option<Self> {
         let has_migrations = candidate.tree.under(Migration::FOLDER).next().is_some();
         let clients = ["@supabase/supabase-js", "@supabase/ssr"];
         if !has_migrations
@@ -79,7 +93,8 @@ impl Database {
             return None;
         }
         let (announce, address) = oneshot::channel::<SocketAddr>();
-        let (machine, tree) = (machine.clone(), candidate.tree.clone());
+        let (machine, tree, spare) =
+            (machine.clone(), candidate.tree.clone(), spares.take(&candidate.project));
         let mut starting = JoinSet::new();
         starting.spawn(async move {
             if !has_migrations {
@@ -89,17 +104,28 @@ impl Database {
                 );
                 return Err(Error::invalid("no_migrations", why));
             }
-            let throwaway = Throwaway::start(&machine.toolchain, &machine.sandbox, &tree).await?;
-            announce.send(throwaway.address()).ok();
-            Ok(Ready { admin_cookie: throwaway.admin_cookie().await?, throwaway })
+            let ready = Ready::for_tree(&machine, &tree, spare).await?;
+            announce.send(ready.throwaway.address()).ok();
+            Ok(ready)
         });
-        Some(Self { starting, destination: Destination::once_started(address.map(Result::ok)) })
+        Some(Self {
+            starting,
+            started: None,
+            destination: Destination::once_started(address.map(Result::ok)),
+        })
+    }
+
+    /// Keeps it for the project's next check, if it has started.
+    pub(crate) fn hand_to(mut self, spares: &Spares, project: &str) {
+        if let Some(ready) = self.started.or_else(|| self.starting.try_join_next()?.ok()?.ok()) {
+            spares.keep(project, ready);
+        }
     }
 
     /// The error is the render check's result: red if this change broke the database, and else skipped.
-    pub(super) async fn ready(mut self, changed: &[String]) -> Result<Ready, Check> {
+    pub(super) async fn ready(&mut self, changed: &[String]) -> Result<&Ready, Check> {
         let error = match self.starting.join_next().await {
-            Some(Ok(Ok(ready))) => return Ok(ready),
+            Some(Ok(Ok(ready))) => return Ok(self.started.insert(ready)),
             Some(Ok(Err(error))) => error,
             _ => Error::internal("The database did not start."),
         };
@@ -116,6 +142,22 @@ impl Database {
 }
 
 impl Ready {
+    /// A spare serves only if it cannot be told from a new one: made from the same files, and never written to.
+    async fn for_tree(machine: &Machine, tree: &Tree, spare: Option<Self>) -> Result<Self> {
+        let recipe = Throwaway::recipe(tree);
+        if let Some(mut spare) = spare
+            && spare.recipe == recipe
+            && spare.made.elapsed().is_ok_and(|age| age < MAX_AGE)
+            && spare.throwaway.mark().await.unwrap_or(false)
+        {
+            return Ok(spare);
+        }
+        let mut throwaway = Throwaway::start(&machine.toolchain, &machine.sandbox, tree).await?;
+        let admin_cookie = throwaway.admin_cookie().await?;
+        throwaway.mark().await?;
+        Ok(Self { throwaway, admin_cookie, recipe, made: SystemTime::now() })
+    }
+
     pub(super) async fn failed_queries(&self) -> Vec<String> {
         let mut errors = self.throwaway.query_errors().await;
         errors.sort();

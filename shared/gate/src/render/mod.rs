@@ -2,33 +2,37 @@
 
 mod database;
 mod routes;
+pub(crate) mod server;
+mod spares;
 mod tour;
 mod visitor;
 
-use std::net::{Ipv4Addr, TcpListener};
-
 use futures::future::OptionFuture;
-use shopwright_protocol::{Check, CheckName, Context, Result};
+use shopwright_protocol::{Check, CheckName, Result};
 
-pub(crate) use self::database::{Database, Variables};
 pub use self::visitor::has_error_digest;
 use self::{
     database::Ready,
     routes::Routes,
+    server::Server,
     tour::{Findings, Tour},
     visitor::Visitor,
 };
-use crate::{Process, build::Build, layout::Package, report, sandbox::Destination, verify::Results};
+pub(crate) use self::{
+    database::{Database, Variables},
+    server::Standby,
+    spares::Spares,
+};
+use crate::{build::Build, layout::Package, report, verify::Results};
 
-/// What `next start` prints once it accepts requests.
-pub(crate) const READY: &str = "Ready in";
 /// The port that the site believes it has during a check.
 const SITE_PORT: u16 = 3000;
 
 pub(crate) async fn check(
     build: &Build<'_>,
     changed: &[String],
-    database: Option<Database>,
+    database: Option<&mut Database>,
+    mut standby: Option<Standby>,
     results: &Results<'_>,
 ) -> Result<()> {
     results.start(CheckName::Render);
@@ -54,7 +58,11 @@ pub(crate) async fn check(
 
     let mut all = Findings::default();
     for application in served {
-        let findings = render(build, application, changed, database.as_ref()).await?;
+        let server = match OptionFuture::from(standby.take().map(Standby::release)).await.flatten() {
+            Some(server) => server,
+            None => Server::start(build, application)?,
+        };
+        let findings = render(build, application, server, changed, database).await?;
         all.errors.extend(findings.errors);
         all.notes.extend(findings.notes);
     }
@@ -65,18 +73,14 @@ pub(crate) async fn check(
 async fn render(
     build: &Build<'_>,
     application: &Package,
+    Server { process: server, address }: Server,
     changed: &[String],
     database: Option<&Ready>,
 ) -> Result<Findings> {
     let (workspace, project) = (build.workspace, build.workspace.inside("project"));
     let output = build.output_of(application).unwrap_or_default();
-    // Read before the server starts, while no project code can swap a file for a link.
     let mut routes =
         Routes::from_build(build.tree, application, |name| workspace.read(&format!("{output}{name}")));
-
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("finding a port for the site")?;
-    let address = listener.local_addr().context("finding a port for the site")?;
-    let server = start_server(build, application, listener, SITE_PORT)?;
     routes.mark_changed(build.tree, changed);
     let visitor = Visitor::new(address, &routes.base_path, database.and_then(|it| it.admin_cookie.clone()))?;
 
@@ -103,17 +107,4 @@ async fn render(
     };
     server.stop().await;
     Ok(findings)
-}
-
-/// `next start`, reached through `listener`, and believing that it listens on `port`.
-pub(crate) fn start_server(
-    build: &Build<'_>,
-    application: &Package,
-    listener: TcpListener,
-    port: u16,
-) -> Result<Process> {
-    let itself = Destination::at(listener.local_addr().context("reading the site's address")?);
-    let job = build.workspace.server(application, "exec next start --hostname 127.0.0.1");
-    let job = build.variables.give_to(job).env("PORT", port.to_string()).reach(port, itself).serve(listener);
-    build.workspace.machine.sandbox.spawn(job)
 }

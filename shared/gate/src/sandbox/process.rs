@@ -158,9 +158,9 @@ impl Process {
         Outcome { ending: ending.unwrap_or(Ending::Failure), output: self.output() }
     }
 
-    /// Sends SIGINT to the job's program, if it still runs.
-    pub fn interrupt(&self) {
-        (&self.lifeline).write_all(b"INT\n").ok();
+    /// Sends a signal, such as `INT`, to the job's program if it still runs.
+    pub fn signal(&self, name: &str) {
+        (&self.lifeline).write_all(format!("{name}\n").as_bytes()).ok();
     }
 
     /// Ends the job, and waits until it is gone.

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! installed.json   what is in each node_modules      } out of the sandbox's reach
+//! declarations/    the last build's route types      }
 //! size             for eviction                      }
 //! guest/project/   the tree, its dependencies and its build
 //! guest/state/     caches that are no part of the project
@@ -34,8 +35,9 @@ use crate::{
 /// Where a sandbox with mounts shows `guest/`. Next's cache works only at the path where it was made.
 const FIXED_PATH: &str = "/shopwright";
 const JOB_TIME: Duration = Duration::from_secs(600);
-const SCRIPTS: [(&str, &str); 2] = [
+const SCRIPTS: [(&str, &str); 3] = [
     ("fonts.cjs", include_str!("../scripts/fonts.cjs")),
+    ("standby.cjs", include_str!("../scripts/standby.cjs")),
     ("types-apart.cjs", include_str!("../scripts/types-apart.cjs")),
 ];
 const ENVIRONMENT: [(&str, &str); 8] = [
@@ -83,6 +85,15 @@ impl Machine {
 
 pub(crate) fn short_hash(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..12])
+}
+
+pub(crate) fn digest(tree: &Tree) -> String {
+    let mut hash = Sha256::new();
+    for (path, file) in tree.iter() {
+        hash.update(format!("{path:?} {:?} {}\0", file.kind, file.content.len()));
+        hash.update(&*file.content);
+    }
+    hex::encode(hash.finalize())
 }
 
 /// Locked for as long as any clone lives.

@@ -4,7 +4,7 @@ use std::{fs, io, path::PathBuf, sync::LazyLock};
 
 use shopwright_protocol::{Context, Error, Result};
 
-use super::{Machine, Workspace, sync::GENERATED_TYPES};
+use super::{Machine, Workspace, digest, sync::GENERATED_TYPES};
 use crate::{
     build, dependencies, files,
     layout::Layout,
@@ -19,6 +19,9 @@ const READY: &str = "ready";
 static LAYOUT: LazyLock<Result<Layout, String>> =
     LazyLock::new(|| Layout::of(&shopwright_storefront::scaffold()));
 
+/// Of all its files, since a build cache of an older scaffold would be of little use.
+static DIGEST: LazyLock<String> = LazyLock::new(|| digest(&shopwright_storefront::scaffold()));
+
 /// Held for reading, which keeps it from eviction.
 #[derive(Clone)]
 pub(crate) struct SharedScaffold(Box<Workspace>);
@@ -32,7 +35,7 @@ impl SharedScaffold {
     /// Makes it on first use, or waits for the process that is making it.
     pub(crate) async fn get(machine: &Machine) -> Result<Self> {
         let layout = LAYOUT.as_ref().map_err(Error::internal)?;
-        let folder = machine.folder("scaffolds", &layout.key())?;
+        let folder = machine.folder("scaffolds", &DIGEST)?;
         loop {
             let reading = Lock::shared(&folder).await?;
             if folder.join(READY).exists() {

@@ -1,12 +1,15 @@
 //! Runs an application's own TypeScript compiler.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+mod declarations;
+
+use std::sync::LazyLock;
 
 use regex::Regex;
 use shopwright_protocol::{Result, Tree, text};
-use walkdir::WalkDir;
 
+pub(crate) use self::declarations::Declarations;
 use crate::{
+    Job,
     layout::Package,
     report::{self, pattern},
     sandbox::Ending,
@@ -36,8 +39,27 @@ pub(crate) fn applies_to(workspace: &Workspace, application: &Package) -> bool {
 
 /// Each error has its place, the compiler's words and the line itself.
 pub(crate) async fn check(workspace: &Workspace, tree: &Tree, application: &Package) -> Result<Vec<String>> {
+    run(workspace, tree, application, workspace.job(application, COMPILER)).await
+}
+
+/// A [`check`] that sees the declarations which were [kept](Declarations::keep), whatever a build does to its own.
+pub(crate) async fn check_on_kept(
+    workspace: &Workspace,
+    tree: &Tree,
+    application: &Package,
+) -> Result<Vec<String>> {
+    run(
+        workspace,
+        tree,
+        application,
+        Declarations::show_kept(workspace, workspace.job(application, COMPILER)),
+    )
+    .await
+}
+
+async fn run(workspace: &Workspace, tree: &Tree, application: &Package, job: Job) -> Result<Vec<String>> {
     let memory = workspace.inside(&format!("state/types/{}.tsbuildinfo", short_hash(&application.dir)));
-    let job = workspace.job(application, COMPILER).arg("tsc").args(OPTIONS.split(' '));
+    let job = job.arg("tsc").args(OPTIONS.split(' '));
     let job = job.args(["--pretty", "false", "--incremental", "--tsBuildInfoFile"]).arg(memory);
     // The native compiler is Go, and would spend a third of its short life collecting garbage.
     let job = job.env("GOGC", "400").env("GOMEMLIMIT", "2GiB");
@@ -56,18 +78,6 @@ pub(crate) async fn check(workspace: &Workspace, tree: &Tree, application: &Pack
 
 pub(crate) fn bundler_will_report(errors: &[String]) -> bool {
     errors.iter().any(|error| ALSO_BREAKS_BUILD.is_match(error))
-}
-
-/// What a build writes that the compiler reads. A check holds for as long as this stays the same.
-pub(crate) fn generated_inputs(workspace: &Workspace) -> BTreeMap<String, Option<String>> {
-    let declarations = workspace.find(".next/types").into_iter().flat_map(|folder| {
-        let entries = WalkDir::new(&folder).into_iter().flatten();
-        entries.filter_map(move |it| {
-            Some(format!(".next/types/{}", it.path().strip_prefix(&folder).ok()?.display()))
-        })
-    });
-    let paths = declarations.chain(["next-env.d.ts".into(), "tsconfig.json".into()]);
-    paths.map(|path| (path.clone(), workspace.read(&path))).collect()
 }
 
 fn parse(output: &str, tree: &Tree, application: &Package) -> Vec<String> {

@@ -1,23 +1,24 @@
 //! The order of the checks, and what overlaps with what.
 
+mod plain;
+
 use std::{collections::BTreeMap, time::Instant};
 
 use parking_lot::Mutex;
 use shopwright_protocol::{Check, CheckName, Result};
 
+use self::plain::Verdict;
 use crate::{
     Candidate, Progress,
     build::Build,
     dependencies::{self, Fault},
     layout::Layout,
-    render::{self, Database, Variables},
+    render::{self, Database, Spares, Variables},
     types,
     workspace::Workspace,
 };
 
 const CHECKS: [CheckName; 3] = [CheckName::Build, CheckName::Types, CheckName::Render];
-/// Next prints this once the types of its routes are on disk.
-const COMPILING: &str = "Creating an optimized production build";
 const FAILED_ON_TYPES: [&str; 2] = ["Failed to type check", "Type error:"];
 
 /// The results so far. Each is announced as it comes in.
@@ -70,6 +71,7 @@ impl<'a> Results<'a> {
 
 pub(crate) async fn run(
     workspace: &mut Workspace,
+    spares: &Spares,
     candidate: &Candidate,
     results: &Results<'_>,
 ) -> Result<()> {
@@ -87,24 +89,38 @@ pub(crate) async fn run(
         return Ok(());
     }
 
-    let database = Database::start(&workspace.machine, candidate, &layout);
+    let mut database = Database::start(&workspace.machine, spares, candidate, &layout);
     let variables = Variables::for_checks(database.as_ref());
     let build = Build { workspace, tree, layout: &layout, variables: &variables };
-    let render = render::check(&build, &candidate.changed, database, results);
-    if build.is_plain() {
-        if build_beside_types(&build, results).await? {
-            render.await?;
-        }
-        return Ok(());
+    if !build.is_plain() {
+        build_then_check(
+            &build,
+            render::check(&build, &candidate.changed, database.as_mut(), None, results),
+            results,
+        )
+        .await?;
+    } else if let Verdict::Passed(standby) = plain::build_beside_types(&build, results).await? {
+        render::check(&build, &candidate.changed, database.as_mut(), standby, results).await?;
     }
+    if let Some(database) = database {
+        database.hand_to(spares, &candidate.project);
+    }
+    Ok(())
+}
+
+async fn build_then_check(
+    build: &Build<'_>,
+    render: impl Future<Output = Result<()>>,
+    results: &Results<'_>,
+) -> Result<()> {
     match build.run().await? {
         Ok(()) => {
             results.finish_build(Ok(()));
-            tokio::try_join!(check_types(&build, results), render)?;
+            tokio::try_join!(check_types(build, results), render)?;
         }
         // Next's own check stops at the first error, while the compiler lists them all.
         Err(fault) if FAILED_ON_TYPES.iter().any(|sign| fault.contains(sign)) => {
-            let types_passed = check_types(&build, results).await?;
+            let types_passed = check_types(build, results).await?;
             results.finish_build(Err(if types_passed {
                 fault
             } else {
@@ -132,39 +148,4 @@ async fn check_types(build: &Build<'_>, results: &Results<'_>) -> Result<bool> {
     let passed = errors.is_empty();
     results.finish(CheckName::Types, errors, None);
     Ok(passed)
-}
-
-/// Checks types while Turbopack compiles, and stops the build at a type error. Which of the two
-/// finishes first never changes the verdict. Returns whether both passed.
-async fn build_beside_types(build: &Build<'_>, results: &Results<'_>) -> Result<bool> {
-    let (workspace, application) = (build.workspace, build.layout.main().1);
-    let has_declarations = workspace.read("next-env.d.ts").is_some() && !build.tree.contains("next-env.d.ts");
-    let process = build.start_without_types().await?;
-
-    let mut early = None;
-    if has_declarations && process.wait_for(COMPILING).await.is_ok() {
-        results.start(CheckName::Types);
-        let inputs = types::generated_inputs(workspace);
-        let errors = types::check(workspace, build.tree, application).await?;
-        if !errors.is_empty() && !types::bundler_will_report(&errors) {
-            process.stop().await;
-            results.finish(CheckName::Types, errors, None);
-            return Ok(false);
-        }
-        early = Some((inputs, errors));
-    }
-
-    let mut outcome = process.wait().await;
-    if build.discard_damaged_cache(&outcome).await? {
-        outcome = build.start_without_types().await?.wait().await;
-    }
-    let built = results.finish_build(build.verdict(&outcome).and_then(|()| build.left_output()));
-    match early {
-        Some((inputs, errors)) if !built || inputs == types::generated_inputs(workspace) => {
-            let passed = built && errors.is_empty();
-            results.finish(CheckName::Types, errors, None);
-            Ok(passed)
-        }
-        _ => Ok(built && check_types(build, results).await?),
-    }
 }

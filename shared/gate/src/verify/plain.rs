@@ -1,0 +1,81 @@
+//! A build that is `next build` alone, beside which the type check and the server's start can go.
+
+use futures::FutureExt;
+use shopwright_protocol::{CheckName, Result};
+
+use super::{Results, check_types};
+use crate::{
+    Process,
+    build::Build,
+    render::Standby,
+    types::{self, Declarations},
+    workspace::SharedScaffold,
+};
+
+/// Next prints this once the types of its routes are on disk.
+const COMPILING: &str = "Creating an optimized production build";
+
+pub(super) enum Verdict {
+    Failed,
+    Passed(Option<Standby>),
+}
+
+/// Checks types while Turbopack compiles, and stops the build at a type error. Which of the two
+/// finishes first never changes the verdict.
+pub(super) async fn build_beside_types(build: &Build<'_>, results: &Results<'_>) -> Result<Verdict> {
+    let workspace = build.workspace;
+    let before = Declarations::read(workspace);
+    let has_declarations = workspace.read("next-env.d.ts").is_some() && !build.tree.contains("next-env.d.ts");
+    let process = build.start_without_types().await?;
+
+    let early = if has_declarations { check_early(build, &process, &before, results).await? } else { None };
+    if let Some((declarations, errors)) = &early {
+        declarations.clone().keep(workspace).await?;
+        if !errors.is_empty() && !types::bundler_will_report(errors) {
+            process.stop().await;
+            results.finish(CheckName::Types, errors.clone(), None);
+            return Ok(Verdict::Failed);
+        }
+    }
+    // The compiler's core is free now.
+    let standby = SharedScaffold::fits(build.layout).then(|| Standby::start(build)).transpose()?;
+
+    let mut outcome = process.wait().await;
+    if build.discard_damaged_cache(&outcome).await? {
+        outcome = build.start_without_types().await?.wait().await;
+    }
+    let built = results.finish_build(build.verdict(&outcome).and_then(|()| build.left_output()));
+    let passed = match early {
+        Some((declarations, errors)) if !built || declarations == Declarations::read(workspace) => {
+            let passed = built && errors.is_empty();
+            results.finish(CheckName::Types, errors, None);
+            passed
+        }
+        _ => built && check_types(build, results).await?,
+    };
+    Ok(if passed { Verdict::Passed(standby) } else { Verdict::Failed })
+}
+
+/// The type errors, and the declarations that they hold for. `None` if the build ends before it writes any.
+async fn check_early(
+    build: &Build<'_>,
+    process: &Process,
+    before: &Declarations,
+    results: &Results<'_>,
+) -> Result<Option<(Declarations, Vec<String>)>> {
+    let (workspace, tree, application) = (build.workspace, build.tree, build.layout.main().1);
+    let written = async || process.wait_for(COMPILING).await.ok().map(|()| Declarations::read(workspace));
+    // Most changes leave the routes as they were, so the compiler starts on the last build's declarations.
+    if Declarations::any_are_kept(workspace) {
+        results.start(CheckName::Types);
+        let are_the_same = |now: &Declarations| now.are_kept(workspace) && now.has_the_settings_of(before);
+        let confirmed = async { written().await.filter(are_the_same).ok_or(()) };
+        let checked = types::check_on_kept(workspace, tree, application).map(Ok);
+        if let Ok((declarations, errors)) = tokio::try_join!(confirmed, checked) {
+            return Ok(Some((declarations, errors?)));
+        }
+    }
+    let Some(declarations) = written().await else { return Ok(None) };
+    results.start(CheckName::Types);
+    Ok(Some((declarations, types::check(workspace, tree, application).await?)))
+}
