@@ -264,7 +264,7 @@ impl State {
     fn close_turn(&mut self) {
         let results = self.turn.calls.iter().zip(&self.turn.outcomes).map(|(call, outcome)| ToolResult {
             call_id: call.id.clone(),
-            text: outcome.text.clone(),
+            text: outcome.text.as_str().into(),
             is_error: outcome.error.is_some(),
         });
         self.push(Message::Results(results.collect()));

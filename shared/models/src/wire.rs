@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Deref};
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, value::RawValue};
-use shopwright_protocol::{Block, Image, Message, ToolCall, ToolResult};
+use shopwright_protocol::{Block, Image, Message, Resent, ToolCall, ToolResult};
 
 use crate::{Model, Request, draft::Draft, failure::Fault};
 
@@ -65,8 +65,12 @@ pub(crate) fn replayed_arguments(call: &ToolCall) -> &RawValue {
 }
 
 /// A result for the protocols that have no flag for an error.
-pub(crate) fn flagged_text(result: &ToolResult) -> Cow<'_, str> {
-    if result.is_error { format!("Error: {}", result.text).into() } else { result.text.as_str().into() }
+pub(crate) fn flagged_text(result: &ToolResult) -> Cow<'_, Resent> {
+    if result.is_error {
+        Cow::Owned(format!("Error: {}", &*result.text).into())
+    } else {
+        Cow::Borrowed(&result.text)
+    }
 }
 
 pub(crate) struct DataUrl<'a>(pub &'a Image);

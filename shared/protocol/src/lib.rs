@@ -29,5 +29,7 @@ pub use hosting::{
 pub use mode::{Mode, Tier};
 pub use money::{Price, Rates, Usage, dollars};
 pub use receipt::{ChangeKind, ChangedFile, Receipt, Status, Stop};
-pub use transcript::{Block, Finish, Image, Message, ModelFailure, Reply, ToolCall, ToolResult, ToolSpec};
+pub use transcript::{
+    Block, Finish, Image, Message, ModelFailure, Reply, Resent, ToolCall, ToolResult, ToolSpec,
+};
 pub use tree::{File, FileKind, Tree};

@@ -1,7 +1,12 @@
 //! A conversation with a model, in a form that no provider owns but each can be given back exactly.
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use std::{ops::Deref, sync::OnceLock};
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{
+    Value,
+    value::{RawValue, to_raw_value},
+};
 
 use crate::{Error, Usage};
 
@@ -61,11 +66,47 @@ pub struct ToolCall {
     pub native: Option<Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolResult {
     pub call_id: String,
-    pub text: String,
+    pub text: Resent,
     pub is_error: bool,
+}
+
+/// Text that goes to the model again on every turn, and so keeps its JSON form once it has one.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct Resent {
+    text: String,
+    json: OnceLock<Box<RawValue>>,
+}
+
+impl<T: Into<String>> From<T> for Resent {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), json: OnceLock::new() }
+    }
+}
+
+impl Deref for Resent {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl PartialEq for Resent {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Serialize for Resent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json
+            .get_or_init(|| to_raw_value(&self.text).expect("text has a JSON form"))
+            .serialize(serializer)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

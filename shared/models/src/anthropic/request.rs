@@ -1,6 +1,6 @@
 use serde::Serialize;
 use serde_json::{Value, value::RawValue};
-use shopwright_protocol::{Block, Message};
+use shopwright_protocol::{Block, Message, Resent};
 
 use crate::{
     settings::Provider,
@@ -66,7 +66,7 @@ enum Content<'a> {
     Thinking { thinking: &'a str, signature: &'a str },
     RedactedThinking { data: &'a str },
     ToolUse { id: &'a str, name: &'a str, input: &'a RawValue },
-    ToolResult { tool_use_id: &'a str, content: &'a str, is_error: bool },
+    ToolResult { tool_use_id: &'a str, content: &'a Resent, is_error: bool },
 }
 
 #[derive(Serialize)]

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use shopwright_protocol::{Block, Message};
+use shopwright_protocol::{Block, Message, Resent};
 
 use super::{REASONING_CONTENT, REASONING_DETAILS};
 use crate::{
@@ -52,7 +52,7 @@ enum Turn<'a> {
     System { content: &'a str },
     User { content: Content<'a> },
     Assistant(Assistant<'a>),
-    Tool { tool_call_id: &'a str, content: Cow<'a, str> },
+    Tool { tool_call_id: &'a str, content: Cow<'a, Resent> },
 }
 
 #[derive(Default, Serialize)]

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use shopwright_protocol::{Block, Message, text};
+use shopwright_protocol::{Block, Message, Resent, text};
 
 use crate::wire::{Call, DataUrl, flagged_text, is_blank, replayed_arguments};
 
@@ -55,7 +55,7 @@ enum Item<'a> {
     },
     FunctionCallOutput {
         call_id: &'a str,
-        output: Cow<'a, str>,
+        output: Cow<'a, Resent>,
     },
     #[serde(untagged)]
     Reasoning(&'a Value),

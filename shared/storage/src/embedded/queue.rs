@@ -1,4 +1,4 @@
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use rusqlite::{Connection, OptionalExtension, params};
@@ -24,7 +24,7 @@ const RETRY: &str = "UPDATE messages SET visible_at = ?3, receipt = NULL WHERE i
 pub(super) struct SqliteQueue {
     sqlite: Sqlite,
     /// By lane.
-    arrivals: Arc<[watch::Sender<()>; 2]>,
+    arrivals: [watch::Sender<()>; 2],
 }
 
 enum Next {
@@ -34,17 +34,18 @@ enum Next {
 
 impl SqliteQueue {
     pub(super) fn new(sqlite: Sqlite) -> Self {
-        Self { sqlite, arrivals: Arc::default() }
+        Self { sqlite, arrivals: Default::default() }
     }
 
     /// Runs a statement that makes a message visible at a new time, and wakes the lane's receivers.
     async fn schedule(
         &self,
         lane: Lane,
-        statement: impl FnOnce(&mut Connection) -> rusqlite::Result<usize> + Send + 'static,
+        statement: impl FnOnce(&mut Connection) -> rusqlite::Result<usize>,
     ) -> Result<()> {
-        let arrivals = self.arrivals.clone();
-        self.sqlite.call(move |db| statement(db).map(|_| arrivals[lane as usize].send_replace(()))).await
+        self.sqlite.call(statement).await?;
+        self.arrivals[lane as usize].send_replace(());
+        Ok(())
     }
 }
 

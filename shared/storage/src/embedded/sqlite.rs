@@ -11,6 +11,7 @@ use crate::{FORMAT, item::newer_format};
 const SETUP: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
+    PRAGMA wal_autocheckpoint = 0;
     PRAGMA secure_delete = FAST;
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS items (
@@ -36,9 +37,17 @@ const SETUP: &str = "
     COMMIT;
 ";
 
+/// Rows. With those of a run, the log then stays at a few megabytes.
+const CHANGES_PER_CHECKPOINT: u64 = 500;
+
 /// The one connection, which the store and the queue share.
 #[derive(Clone)]
-pub(super) struct Sqlite(Arc<Mutex<Connection>>);
+pub(super) struct Sqlite(Arc<Mutex<Open>>);
+
+struct Open {
+    connection: Connection,
+    checkpoint_at: u64,
+}
 
 impl Sqlite {
     pub(super) fn open(path: &Path) -> Result<Self> {
@@ -57,17 +66,29 @@ impl Sqlite {
         if format < FORMAT {
             connection.pragma_update(None, "user_version", FORMAT).context(opening)?;
         }
-        Ok(Self(Arc::new(Mutex::new(connection))))
+        Ok(Self(Arc::new(Mutex::new(Open { connection, checkpoint_at: CHANGES_PER_CHECKPOINT }))))
     }
 
-    /// Runs `work` off the async threads, where a checkpoint or a cold page may wait for the disk.
-    /// Callers queue on an async lock, so any number of them take up one thread.
-    pub(super) async fn call<T: Send + 'static>(
+    /// Runs `work` where it is called: it takes microseconds, and handing it to a thread would take longer.
+    /// Only a checkpoint waits for the disk, so that alone is done off the async threads.
+    pub(super) async fn call<T>(
         &self,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        let mut connection = self.0.clone().lock_owned().await;
-        let outcome = tokio::task::spawn_blocking(move || work(&mut connection)).await;
-        outcome.context("waiting for SQLite")?.context("using the local store")
+        let mut open = self.0.clone().lock_owned().await;
+        let outcome = work(&mut open.connection).context("using the local store");
+        if open.connection.total_changes() >= open.checkpoint_at {
+            tokio::task::spawn_blocking(move || open.checkpoint());
+        }
+        outcome
+    }
+}
+
+impl Open {
+    /// If it fails, the log only grows until the next.
+    fn checkpoint(&mut self) {
+        self.checkpoint_at = self.connection.total_changes() + CHANGES_PER_CHECKPOINT;
+        // The first write after it waits for the disk too, so one is made here.
+        _ = self.connection.execute_batch(&format!("PRAGMA wal_checkpoint; PRAGMA user_version = {FORMAT}"));
     }
 }

@@ -1,4 +1,4 @@
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -39,12 +39,12 @@ const SWEEP_ODDS: u32 = 256;
 
 pub(super) struct SqliteStore {
     sqlite: Sqlite,
-    watchers: Arc<Mutex<HashMap<String, watch::Sender<()>>>>,
+    watchers: Mutex<HashMap<String, watch::Sender<()>>>,
 }
 
 impl SqliteStore {
     pub(super) fn new(sqlite: Sqlite) -> Self {
-        Self { sqlite, watchers: Arc::default() }
+        Self { sqlite, watchers: Mutex::default() }
     }
 }
 
@@ -52,8 +52,8 @@ impl SqliteStore {
 impl Store for SqliteStore {
     async fn get(&self, key: &Key) -> Result<Option<Item>> {
         key.check()?;
-        let Key { partition, sort } = key.clone();
-        let read = move |db: &mut Connection| {
+        let Key { partition, sort } = key;
+        let read = |db: &mut Connection| {
             db.prepare_cached(GET)?.query_row(params![unix_millis(), partition, sort], item).optional()
         };
         self.sqlite.call(read).await?.transpose()
@@ -72,20 +72,15 @@ impl Store for SqliteStore {
 
     async fn commit(&self, writes: Vec<Write>) -> Result<bool> {
         check_writes(&writes)?;
-        let watchers = self.watchers.clone();
-        // Watchers are told from inside the call, which runs to its end even if this future is dropped.
-        let commit = move |db: &mut Connection| {
-            let committed = transact(db, &writes)?;
-            if committed {
-                let watchers = watchers.lock();
-                let changes = writes.iter().filter(|write| !matches!(write.action, Action::Check));
-                for watcher in changes.filter_map(|write| watchers.get(&write.key.partition)) {
-                    watcher.send_replace(());
-                }
+        let committed = self.sqlite.call(|db| transact(db, &writes)).await?;
+        if committed {
+            let watchers = self.watchers.lock();
+            let changes = writes.iter().filter(|write| !matches!(write.action, Action::Check));
+            for watcher in changes.filter_map(|write| watchers.get(&write.key.partition)) {
+                watcher.send_replace(());
             }
-            Ok(committed)
-        };
-        self.sqlite.call(commit).await
+        }
+        Ok(committed)
     }
 
     fn watch(&self, partition: &str) -> Watch {
