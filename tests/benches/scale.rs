@@ -1,11 +1,13 @@
 //! What a message takes when the repository, the thread or the list of projects is large.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use serde_json::json;
+use shopwright_gate::Toolchain;
 use shopwright_protocol::Status;
 use shopwright_standins::Owner;
-use shopwright_tests::{Api, Cli, ScriptedModel, Turn};
+use shopwright_tests::{Api, Cli, ScriptedModel, Turn, cache};
+use tokio::process::Command;
 
 use shopwright_tests::figures::{peak_mebibytes, report, timed};
 
@@ -41,11 +43,26 @@ pub(crate) async fn run() {
         &ask(api, "files-120", 600).await[589..],
         None,
     );
+    in_the_studio(api, "files-120", "120 files, 1,200 messages").await;
+    in_the_studio(api, "files-12000", "12,000 files, 24 messages").await;
     for number in 0..1000 {
         api.post("/v1/projects", json!({"name": format!("project-{number}")})).await;
     }
     report("The same, among 1,000 projects", "ms", &ask(api, "files-120", 11).await, None);
     report("Listing 1,000 projects", "ms", &[timed(api.get("/v1/projects")).await.1], None);
+}
+
+async fn in_the_studio(api: &Api, project: &str, size: &str) {
+    let id = api.get(&format!("/v1/projects/{project}")).await["id"].take();
+    let mut node = Command::new(Toolchain::new(cache()).node().await.unwrap().path("node"));
+    node.arg(cache().join("rig/typescript/tests/browser/timing.ts"));
+    node.args([id.as_str().unwrap(), Api::message("")["id"].as_str().unwrap(), QUESTION]);
+    let output = Cli::of(api).lend_environment(&mut node).output().await.unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let measures: BTreeMap<String, Vec<f64>> = serde_json::from_slice(&output.stdout).unwrap();
+    for (measure, samples) in measures {
+        report(&format!("Studio, {size}: {measure}"), "ms", &samples, None);
+    }
 }
 
 async fn ask(api: &Api, project: &str, times: usize) -> Vec<f64> {

@@ -6,6 +6,7 @@ mod builder;
 mod cli;
 pub mod figures;
 mod model;
+pub mod patient;
 mod photo;
 mod rig;
 mod sql;

@@ -15,4 +15,4 @@ pub use kms::KmsVault;
 pub use logs::init_logs;
 pub use s3::S3Blobs;
 pub use sqs::SqsQueue;
-pub use stack::Stack;
+pub use stack::{Stack, with_retries};

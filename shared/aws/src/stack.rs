@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, env, sync::Arc, time::Duration};
 
-use aws_config::{AppName, SdkConfig, retry::RetryConfig, timeout::TimeoutConfig};
+use aws_config::{AppName, ConfigLoader, SdkConfig, retry::RetryConfig, timeout::TimeoutConfig};
 use secrecy::{ExposeSecret, SecretString};
 use shopwright_app::{App, Parts, Settings};
 use shopwright_models::Models;
@@ -20,13 +20,7 @@ impl Stack {
     /// `function` names the caller to AWS, so that CloudTrail shows it.
     pub async fn load(function: &'static str) -> Result<Self> {
         let name = AppName::new(format!("shopwright-{function}")).context("naming the function")?;
-        let config = aws_config::from_env()
-            .app_name(name)
-            .retry_config(RetryConfig::standard().with_max_attempts(5))
-            // A call that hangs is tried again well before a 15-second lease runs out.
-            .timeout_config(TimeoutConfig::builder().read_timeout(Duration::from_secs(5)).build())
-            .load()
-            .await;
+        let config = with_retries(aws_config::from_env()).app_name(name).load().await;
         let secret = read_secret(&config, &required("SHOPWRIGHT_SECRET")?).await?;
         Ok(Self { config, secret })
     }
@@ -66,6 +60,13 @@ impl Stack {
     fn blobs(&self) -> Result<S3Blobs> {
         Ok(S3Blobs::new(&self.config, required("SHOPWRIGHT_BUCKET")?))
     }
+}
+
+/// How long the clients wait, and how often they try.
+pub fn with_retries(loader: ConfigLoader) -> ConfigLoader {
+    // A call that hangs is tried again well before a 15-second lease runs out.
+    let timeouts = TimeoutConfig::builder().read_timeout(Duration::from_secs(5)).build();
+    loader.retry_config(RetryConfig::standard().with_max_attempts(5)).timeout_config(timeouts)
 }
 
 async fn read_secret(config: &SdkConfig, id: &str) -> Result<HashMap<String, SecretString>> {

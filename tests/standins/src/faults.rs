@@ -1,4 +1,4 @@
-//! Makes one chosen request to a stand-in go wrong.
+//! Makes chosen requests to a stand-in go wrong.
 
 use std::sync::Arc;
 
@@ -37,13 +37,21 @@ struct Plan {
     requests: usize,
     /// The number of the request that is to fail, and how.
     next: Option<(usize, HttpFault)>,
+    /// How many requests later it strikes again, if it does.
+    period: Option<usize>,
 }
 
 impl Faults {
     /// Lets this many more requests through, and fails the next. It takes the place of any earlier fault.
     pub fn fail_after(&self, requests: usize, fault: HttpFault) {
         let plan = &mut *self.0.lock();
-        plan.next = Some((plan.requests + requests, fault));
+        (plan.next, plan.period) = (Some((plan.requests + requests, fault)), None);
+    }
+
+    /// Fails one request in every `period`.
+    pub fn fail_every(&self, period: usize, fault: HttpFault) {
+        self.fail_after(period - 1, fault);
+        self.0.lock().period = Some(period);
     }
 
     /// Ends the fault, and says whether its request had come.
@@ -65,8 +73,9 @@ impl Faults {
         let plan = &mut *self.0.lock();
         plan.requests += 1;
         let (number, fault) = plan.next?;
-        (plan.requests == number + 1 || (plan.requests > number && fault == HttpFault::Revoked))
-            .then_some(fault)
+        let since = plan.requests.checked_sub(number + 1)?;
+        let recurs = fault == HttpFault::Revoked || plan.period.is_some_and(|period| since % period == 0);
+        (since == 0 || recurs).then_some(fault)
     }
 }
 

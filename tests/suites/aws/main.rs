@@ -4,6 +4,7 @@
 mod conversation;
 mod format;
 mod loopback;
+mod outages;
 mod ports;
 mod stack;
 mod users;

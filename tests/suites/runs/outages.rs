@@ -1,13 +1,15 @@
 //! The git host, the store, the blobs or the queue fails at one call of a run, for each call in turn.
 
-use std::{future::ready, path::Path};
+use std::future::ready;
 
 use futures::{StreamExt, future::join_all, stream};
-use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::json;
 use shopwright_protocol::{Receipt, Status};
 use shopwright_standins::{GitServer, HttpFault, Owner, git};
-use shopwright_tests::{Api, Rig, SMALL_PROJECT, eventually};
+use shopwright_tests::{
+    Rig, SMALL_PROJECT,
+    patient::{self, assert_true},
+};
 
 use crate::{
     RENAME, rename,
@@ -16,32 +18,9 @@ use crate::{
 
 const SHORT_LEASE: [(&str, &str); 1] = [("SHOPWRIGHT_LEASE_SECONDS", "1")];
 
-/// Sends the message as a patient client would: again, under the same id, until it has a run.
 async fn rename_patiently(rig: &Rig) -> Receipt {
     rig.model.on(RENAME, rename());
-    let mut message = Api::message(RENAME);
-    message["messages"][0]["id"] = json!("once");
-    let run = eventually(async || {
-        let response =
-            rig.request(Method::POST, "/v1/projects/shop/chat").json(&message).send().await.ok()?;
-        Some(response.headers().get("x-run-id")?.to_str().unwrap().to_owned())
-    })
-    .await;
-    eventually(async || {
-        let (_, receipt) = rig.send(Method::GET, &format!("/v1/runs/{run}"), Value::Null).await;
-        serde_json::from_value::<Receipt>(receipt).ok().filter(|receipt| receipt.status != Status::Running)
-    })
-    .await
-}
-
-/// The receipt tells what the repository shows, and a failure says why and is free.
-fn assert_true(receipt: &Receipt, repository: &Path, context: &str) {
-    let mut made = Rig::commits(repository);
-    made.pop();
-    assert_eq!(made, Vec::from_iter(receipt.commit.clone()), "{context}: {receipt:#?}");
-    if receipt.status != Status::Committed {
-        assert!(receipt.error.is_some() && receipt.charged_micros == 0, "{context}: {receipt:#?}");
-    }
+    patient::chat(rig, "shop", RENAME).await
 }
 
 /// Says whether the run made that many calls.

@@ -14,7 +14,7 @@ use aws_sdk_dynamodb::{
     types::{AttributeDefinition, BillingMode, KeySchemaElement, KeyType, ScalarAttributeType},
 };
 use serde_json::{Value, json};
-use shopwright_aws::{DynamoStore, KmsVault, S3Blobs, SqsQueue};
+use shopwright_aws::{DynamoStore, KmsVault, S3Blobs, SqsQueue, with_retries};
 use shopwright_storage::Storage;
 use shopwright_tests::Ports;
 use tokio::sync::Mutex;
@@ -65,6 +65,23 @@ impl Ministack {
 
     /// Ports of their own on a server that tests share for as long as they overlap.
     pub async fn shared_ports() -> Ports {
+        let aws = Self::shared().await;
+        Self::ports_through(aws.url.clone(), aws).await
+    }
+
+    /// The same, behind a wiretap of their own.
+    pub async fn tapped_ports() -> (Ports, Wiretap) {
+        let aws = Self::shared().await;
+        let wiretap = Wiretap::start(aws.url.clone()).await;
+        (Self::ports_through(wiretap.url().into(), aws).await, wiretap)
+    }
+
+    async fn ports_through(endpoint: String, aws: Arc<Self>) -> Ports {
+        Ports { storage: aws.storage_through(&config_for(&endpoint).await).await, backing: aws }
+    }
+
+    /// Its own wiretap is of no use, since that ends with the test that started it.
+    async fn shared() -> Arc<Self> {
         static RUNNING: Mutex<Weak<Ministack>> = Mutex::const_new(Weak::new());
         let mut running = RUNNING.lock().await;
         let aws = match running.upgrade() {
@@ -72,8 +89,7 @@ impl Ministack {
             None => Arc::new(Self::start().await),
         };
         *running = Arc::downgrade(&aws);
-        // Round the wiretap, which ends with the test that started it.
-        Ports { storage: aws.storage_through(&config_for(&aws.url).await).await, backing: aws }
+        aws
     }
 
     async fn storage_through(&self, config: &SdkConfig) -> Storage {
@@ -108,7 +124,7 @@ impl Ministack {
 }
 
 async fn config_for(endpoint: &str) -> SdkConfig {
-    let config = aws_config::defaults(BehaviorVersion::latest())
+    let config = with_retries(aws_config::defaults(BehaviorVersion::latest()))
         .empty_test_environment()
         .endpoint_url(endpoint)
         .region(Region::new("us-east-1"))

@@ -15,7 +15,7 @@ use axum::{
 };
 use parking_lot::Mutex;
 use serde_json::Value;
-use shopwright_standins::Server;
+use shopwright_standins::{Faults, Server};
 
 #[derive(Clone, Debug)]
 pub struct Call {
@@ -41,6 +41,8 @@ pub enum Fault {
 }
 
 pub struct Wiretap {
+    /// Those that any HTTP service can have. A request that meets one may go unrecorded.
+    pub faults: Faults,
     server: Server,
     shared: Arc<Shared>,
 }
@@ -59,7 +61,8 @@ impl Wiretap {
         let (calls, faults, delay) = Default::default();
         let shared = Arc::new(Shared { upstream, http, calls, faults, delay });
         let router = Router::new().fallback(relay).layer(DefaultBodyLimit::disable());
-        Self { server: Server::start(router.with_state(shared.clone())).await, shared }
+        let faults = Faults::default();
+        Self { server: Server::start(faults.around(router.with_state(shared.clone()))).await, faults, shared }
     }
 
     pub fn url(&self) -> &str {
