@@ -27,7 +27,7 @@ async fn the_answer_goes_to_stdout_once_and_progress_to_stderr_with_or_without_a
     let ask = async || {
         let (code, stdout, stderr) = cli.run(&[CHAT.as_slice(), &["Price?"]].concat()).await;
         assert_eq!((code, stdout.as_str()), (0, "It is [2J12 euros.\n"), "{stderr}");
-        assert!(stderr.contains("Read app/page.tsx") && stderr.contains("Nothing changed"), "{stderr}");
+        assert!(stderr.contains("Read app/page.tsx") && stderr.contains("with no commit"), "{stderr}");
     };
     tokio::join!(ask(), ask(), ask());
 

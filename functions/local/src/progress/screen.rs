@@ -91,6 +91,8 @@ impl Screen {
             }
             (Status::Committed, ..) => "Applied".to_owned(),
             (Status::NeedsInput, ..) => format!("Waiting for you: shopwright accept {}", receipt.run),
+            // It may still have deployed, or saved a preference or a schedule.
+            (Status::Answered, ..) => "Done, with no commit".to_owned(),
             (status, ..) => format!("Nothing changed ({status})"),
         };
         let spent = format!(

@@ -3,7 +3,7 @@ import { Badge, type Tone } from "./states";
 
 const STATUSES: Record<Status, [string, Tone]> = {
   running: ["Running", "plain"],
-  answered: ["Nothing changed", "plain"],
+  answered: ["Done, with no new version", "plain"],
   committed: ["Saved", "good"],
   rejected: ["Not saved: a check failed", "bad"],
   needs_input: ["Asked you", "warn"],
