@@ -92,7 +92,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
 
 fn in_a_project(tool: &Definition) -> Tool {
     let spec = tool.spec();
-    let mut schema = spec.parameters.clone();
+    let mut schema = Value::clone(&spec.parameters);
     schema["properties"]["project"] = json!({"type": "string", "description": "Its name or id"});
     if shopwright_tools::TAKE_A_SHA.contains(&tool.name) {
         schema["properties"]["sha"] =

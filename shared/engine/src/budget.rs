@@ -38,7 +38,8 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn add_brief(&mut self, brief: &Brief) {
-        let tools = brief.tools.iter().map(|tool| tool.description.len() + tool.parameters.to_string().len());
+        let tools =
+            brief.tools.iter().map(|tool| tool.description.len() + tool.parameters.json().get().len());
         self.estimated += tokens_in(brief.system.len() + tools.sum::<usize>());
     }
 

@@ -1,6 +1,6 @@
 //! A project's caches as `tar.zst` files, for builders that start with an empty disk.
 
-use std::{fs::File, io, path::Path};
+use std::{fs::File, io, path::Path, thread};
 
 use serde::{Deserialize, Serialize};
 use shopwright_protocol::{Error, Result, Tree};
@@ -88,18 +88,30 @@ impl LocalBuilder {
         let workspace = self.workspace(project).await?;
         workspace.sync(tree, &layout).await?;
         let from = from.to_owned();
-        let unpack = move |it: &Workspace| {
+        let take_in = move |it: &Workspace| {
             let roots = layout.roots.iter().filter(|_| layer == Layer::Dependencies);
             let clear =
                 || layer.paths(&layout).iter().try_for_each(|path| files::remove(&it.guest().join(path)));
             roots.clone().try_for_each(|root| it.set_installed(&root.package.dir, None))?;
             clear()?;
-            if let Err(error) = tar::Archive::new(zstd::Decoder::new(File::open(from)?)?).unpack(it.guest()) {
+            if let Err(error) = unpack(&from, &it.guest()) {
                 return clear().and(Err(error));
             }
             it.machine.sandbox.hand_over(&it.guest()).map_err(io::Error::other)?;
             roots.clone().try_for_each(|root| it.set_installed(&root.package.dir, Some(&root.key)))
         };
-        workspace.on_disk("unpacking a cache", unpack).await
+        workspace.on_disk("unpacking a cache", take_in).await
     }
+}
+
+/// One core decompresses while another writes the files.
+fn unpack(archive: &Path, folder: &Path) -> io::Result<()> {
+    let (compressed, (mut reader, writer)) = (File::open(archive)?, io::pipe()?);
+    thread::scope(|scope| {
+        let decompressing = scope.spawn(|| zstd::stream::copy_decode(compressed, writer));
+        let unpacked = tar::Archive::new(&mut reader).unpack(folder);
+        // What follows the last file, or a failure, must still be read for the other thread to end.
+        io::copy(&mut reader, &mut io::sink())?;
+        decompressing.join().expect("decompressing does not panic").and(unpacked)
+    })
 }

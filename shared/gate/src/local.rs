@@ -75,7 +75,7 @@ impl LocalBuilder {
 
     /// Does now what a shop's first check would otherwise wait for: installs, and the scaffold's build.
     pub async fn prepare(&self) -> Result<()> {
-        SharedScaffold::get(self.machine().await?).await.map(drop)
+        SharedScaffold::get(self.machine().await?).await?.built().await.map(drop)
     }
 
     /// Stops the databases that are kept between checks.

@@ -94,7 +94,7 @@ impl Model {
 impl Request<'_> {
     /// The input tokens of this request, for when the provider does not count them.
     pub fn estimated_tokens(&self) -> u64 {
-        let schemas: usize = self.tools.iter().map(|tool| tool.parameters.to_string().len()).sum();
+        let schemas: usize = self.tools.iter().map(|tool| tool.parameters.json().get().len()).sum();
         let images = self.messages.iter().map(|message| match message {
             Message::User { images, .. } => images.len() as u64,
             _ => 0,

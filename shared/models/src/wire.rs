@@ -65,9 +65,9 @@ pub(crate) fn replayed_arguments(call: &ToolCall) -> &RawValue {
 }
 
 /// A result for the protocols that have no flag for an error.
-pub(crate) fn flagged_text(result: &ToolResult) -> Cow<'_, Resent> {
+pub(crate) fn flagged_text(result: &ToolResult) -> Cow<'_, Resent<String>> {
     if result.is_error {
-        Cow::Owned(format!("Error: {}", &*result.text).into())
+        Cow::Owned(format!("Error: {}", *result.text).into())
     } else {
         Cow::Borrowed(&result.text)
     }

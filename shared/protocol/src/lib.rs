@@ -12,6 +12,7 @@ mod money;
 mod names;
 pub mod path;
 mod receipt;
+mod resent;
 pub mod text;
 mod transcript;
 mod tree;
@@ -29,7 +30,6 @@ pub use hosting::{
 pub use mode::{Mode, Tier};
 pub use money::{Price, Rates, Usage, dollars};
 pub use receipt::{ChangeKind, ChangedFile, Receipt, Status, Stop};
-pub use transcript::{
-    Block, Finish, Image, Message, ModelFailure, Reply, Resent, ToolCall, ToolResult, ToolSpec,
-};
+pub use resent::Resent;
+pub use transcript::{Block, Finish, Image, Message, ModelFailure, Reply, ToolCall, ToolResult, ToolSpec};
 pub use tree::{File, FileKind, Tree};

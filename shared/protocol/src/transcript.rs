@@ -1,14 +1,9 @@
 //! A conversation with a model, in a form that no provider owns but each can be given back exactly.
 
-use std::{ops::Deref, sync::OnceLock};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{
-    Value,
-    value::{RawValue, to_raw_value},
-};
-
-use crate::{Error, Usage};
+use crate::{Error, Resent, Usage};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -69,44 +64,8 @@ pub struct ToolCall {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolResult {
     pub call_id: String,
-    pub text: Resent,
+    pub text: Resent<String>,
     pub is_error: bool,
-}
-
-/// Text that goes to the model again on every turn, and so keeps its JSON form once it has one.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(from = "String")]
-pub struct Resent {
-    text: String,
-    json: OnceLock<Box<RawValue>>,
-}
-
-impl<T: Into<String>> From<T> for Resent {
-    fn from(text: T) -> Self {
-        Self { text: text.into(), json: OnceLock::new() }
-    }
-}
-
-impl Deref for Resent {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.text
-    }
-}
-
-impl PartialEq for Resent {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
-}
-
-impl Serialize for Resent {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json
-            .get_or_init(|| to_raw_value(&self.text).expect("text has a JSON form"))
-            .serialize(serializer)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,7 +73,7 @@ pub struct ToolSpec {
     pub name: String,
     pub description: String,
     /// A JSON Schema of the arguments.
-    pub parameters: Value,
+    pub parameters: Resent<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

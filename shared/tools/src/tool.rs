@@ -72,7 +72,11 @@ fn spec<T: Tool>() -> ToolSpec {
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     schema.remove("description");
     schema.ensure_object().entry("properties").or_insert_with(|| Value::Object(Default::default()));
-    ToolSpec { name: T::NAME.into(), description: T::DESCRIPTION.into(), parameters: schema.to_value() }
+    ToolSpec {
+        name: T::NAME.into(),
+        description: T::DESCRIPTION.into(),
+        parameters: schema.to_value().into(),
+    }
 }
 
 /// Every byte of a schema is paid for on every call, so what tells a model nothing is dropped.

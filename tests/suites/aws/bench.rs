@@ -11,6 +11,8 @@ use shopwright_tests::{
 };
 
 const ROUNDS: usize = 7;
+/// Milliseconds. The stand-in answers one call at a time, so calls that are sent together overlap only if they are slow.
+const COUNTING_DELAY: u64 = 100;
 const GREETING: &str = "Hello";
 const SETTINGS: &str = "SHOPWRIGHT_MESSAGES_PER_MINUTE=1000\nSHOPWRIGHT_TURNS=200\nSHOPWRIGHT_TOKENS=9000000\n\
     SHOPWRIGHT_CEILING_DOLLARS=900\nSHOPWRIGHT_MONTHLY_CAP_DOLLARS=9000\n";
@@ -49,7 +51,7 @@ async fn main() {
     let url = FunctionUrl::start(&stack).await;
     let (client, _chat) = (url.client(&operator.key), url.start_chat(&stack, &chat));
     client.chat(&small, GREETING).await;
-    for delay in [0, 5] {
+    for delay in [0, 5, COUNTING_DELAY] {
         stack.aws.wiretap.delay(Duration::from_millis(delay));
         let mut samples = Vec::new();
         for _ in 0..ROUNDS {
@@ -62,8 +64,10 @@ async fn main() {
             &each(|it| it.0),
             None,
         );
-        report("  calls before it", "", &each(|it| it.1.len() as f64), None);
-        report("  of them in sequence", "", &each(|it| in_sequence(&it.1) as f64), None);
+        if delay == COUNTING_DELAY {
+            report("  calls before it", "", &each(|it| it.1.len() as f64), None);
+            report("  of them in sequence", "", &each(|it| in_sequence(&it.1) as f64), None);
+        }
     }
     stack.aws.wiretap.delay(Duration::ZERO);
     for (project, turns) in [(&small, 20), (&large, 200)] {

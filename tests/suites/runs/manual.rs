@@ -32,7 +32,7 @@ fn cell(text: &str) -> String {
 fn the_tools_are_listed() {
     let mut table = "| Tool | Modes | Arguments | What the model is told |\n|---|---|---|---|\n".to_owned();
     for tool in shopwright_tools::allowed(Mode::Build) {
-        let schema = &tool.spec().parameters;
+        let schema = &*tool.spec().parameters;
         let is_required =
             |name: &str| schema["required"].as_array().is_some_and(|all| all.contains(&name.into()));
         let names = schema["properties"].as_object().unwrap().keys();

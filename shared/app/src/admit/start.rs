@@ -222,7 +222,7 @@ fn least(app: &App, admission: &Admission) -> u64 {
     let tools = shopwright_tools::specs(admission.mode);
     let system = prompt::system(admission.mode, &tools, &prompt::Context::default(), &Tree::default());
     let tools: usize =
-        tools.iter().map(|tool| tool.description.len() + tool.parameters.to_string().len()).sum();
+        tools.iter().map(|tool| tool.description.len() + tool.parameters.json().get().len()).sum();
     let bytes = system.len() + tools + CONTEXT_BYTES + history::MAX_CHARACTERS + text.len();
     least_ceiling(model.price, bytes, images.len())
 }

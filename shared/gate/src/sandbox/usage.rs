@@ -1,11 +1,20 @@
 //! What a job's processes use, read from `/proc`.
 
-use std::{collections::HashSet, fs, os::unix::ffi::OsStrExt, path::Path};
+use std::{
+    collections::HashSet,
+    fs,
+    os::unix::ffi::OsStrExt,
+    path::Path,
+    time::{Duration, Instant},
+};
 
+use parking_lot::Mutex;
 use rustix::process::Pid;
 
 const PAGE_BYTES: u64 = 4096;
+const FRESH_FOR: Duration = Duration::from_millis(900);
 
+#[derive(Clone, Copy)]
 struct Entry {
     id: i32,
     parent: i32,
@@ -20,7 +29,7 @@ pub(super) fn threads_on_machine() -> u64 {
 
 /// The resident memory of a process group and of all its descendants, in bytes.
 pub(super) fn memory(leader: Pid) -> u64 {
-    let mut others: Vec<Entry> = process_ids().filter_map(entry).collect();
+    let mut others = all_processes();
     let (mut members, mut pages) = (HashSet::new(), 0);
     loop {
         let is_member =
@@ -42,6 +51,14 @@ pub(super) fn living_in(home: &Path) -> impl Iterator<Item = Pid> {
         variables.split(|&byte| byte == 0).any(|variable| variable == wanted)
     };
     process_ids().filter(lives_there).filter_map(Pid::from_raw)
+}
+
+/// Every job asks once a second, and one look at `/proc` answers them all.
+fn all_processes() -> Vec<Entry> {
+    static LATEST: Mutex<Option<(Instant, Vec<Entry>)>> = Mutex::new(None);
+    let mut latest = LATEST.lock();
+    latest.take_if(|(taken, _)| taken.elapsed() > FRESH_FOR);
+    latest.get_or_insert_with(|| (Instant::now(), process_ids().filter_map(entry).collect())).1.clone()
 }
 
 fn process_ids() -> impl Iterator<Item = i32> {

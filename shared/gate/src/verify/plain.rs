@@ -14,6 +14,10 @@ use crate::{
 
 /// Next prints this once the types of its routes are on disk.
 const COMPILING: &str = "Creating an optimized production build";
+/// From here on, it uses one core.
+const COMPILED: &str = "Compiled successfully";
+/// And by this it has written `next-env.d.ts`.
+const COLLECTING: &str = "Collecting page data";
 
 pub(super) enum Verdict {
     Failed,
@@ -26,9 +30,10 @@ pub(super) async fn build_beside_types(build: &Build<'_>, results: &Results<'_>)
     let workspace = build.workspace;
     let before = Declarations::read(workspace);
     let has_declarations = workspace.read("next-env.d.ts").is_some() && !build.tree.contains("next-env.d.ts");
+    let cue = if has_declarations { COMPILING } else { COLLECTING };
     let process = build.start_without_types().await?;
 
-    let early = if has_declarations { check_early(build, &process, &before, results).await? } else { None };
+    let early = check_early(build, &process, cue, &before, results).await?;
     if let Some((declarations, errors)) = &early {
         declarations.clone().keep(workspace).await?;
         if !errors.is_empty() && !types::bundler_will_report(errors) {
@@ -37,8 +42,8 @@ pub(super) async fn build_beside_types(build: &Build<'_>, results: &Results<'_>)
             return Ok(Verdict::Failed);
         }
     }
-    // The compiler's core is free now.
-    let standby = SharedScaffold::fits(build.layout).then(|| Standby::start(build)).transpose()?;
+    let has_a_core_to_spare = SharedScaffold::fits(build.layout) && process.wait_for(COMPILED).await.is_ok();
+    let standby = has_a_core_to_spare.then(|| Standby::start(build)).transpose()?;
 
     let mut outcome = process.wait().await;
     if build.discard_damaged_cache(&outcome).await? {
@@ -56,17 +61,18 @@ pub(super) async fn build_beside_types(build: &Build<'_>, results: &Results<'_>)
     Ok(if passed { Verdict::Passed(standby) } else { Verdict::Failed })
 }
 
-/// The type errors, and the declarations that they hold for. `None` if the build ends before it writes any.
+/// The type errors, and the declarations that they hold for. `None` if the build ends before its `cue`.
 async fn check_early(
     build: &Build<'_>,
     process: &Process,
+    cue: &str,
     before: &Declarations,
     results: &Results<'_>,
 ) -> Result<Option<(Declarations, Vec<String>)>> {
     let (workspace, tree, application) = (build.workspace, build.tree, build.layout.main().1);
-    let written = async || process.wait_for(COMPILING).await.ok().map(|()| Declarations::read(workspace));
+    let written = async || process.wait_for(cue).await.ok().map(|()| Declarations::read(workspace));
     // Most changes leave the routes as they were, so the compiler starts on the last build's declarations.
-    if Declarations::any_are_kept(workspace) {
+    if cue == COMPILING && Declarations::any_are_kept(workspace) {
         results.start(CheckName::Types);
         let are_the_same = |now: &Declarations| now.are_kept(workspace) && now.has_the_settings_of(before);
         let confirmed = async { written().await.filter(are_the_same).ok_or(()) };

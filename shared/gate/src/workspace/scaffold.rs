@@ -1,4 +1,4 @@
-//! The one thing that projects share: our untouched scaffold, installed and built.
+//! The one thing that projects share: our untouched scaffold, installed in one folder and built in another.
 
 use std::{fs, io, path::PathBuf, sync::LazyLock};
 
@@ -19,12 +19,13 @@ const READY: &str = "ready";
 static LAYOUT: LazyLock<Result<Layout, String>> =
     LazyLock::new(|| Layout::of(&shopwright_storefront::scaffold()));
 
-/// Of all its files, since a build cache of an older scaffold would be of little use.
-static DIGEST: LazyLock<String> = LazyLock::new(|| digest(&shopwright_storefront::scaffold()));
-
 /// Held for reading, which keeps it from eviction.
 #[derive(Clone)]
-pub(crate) struct SharedScaffold(Box<Workspace>);
+pub(crate) struct SharedScaffold {
+    installed: Box<Workspace>,
+    /// This very call installed it, so somebody has been waiting for a while.
+    is_new: bool,
+}
 
 impl SharedScaffold {
     /// Whether a project has exactly the scaffold's dependencies.
@@ -32,27 +33,40 @@ impl SharedScaffold {
         LAYOUT.as_ref().is_ok_and(|scaffold| scaffold.key() == layout.key())
     }
 
-    /// Makes it on first use, or waits for the process that is making it.
     pub(crate) async fn get(machine: &Machine) -> Result<Self> {
-        let layout = LAYOUT.as_ref().map_err(Error::internal)?;
-        let folder = machine.folder("scaffolds", &DIGEST)?;
-        loop {
-            let reading = Lock::shared(&folder).await?;
-            if folder.join(READY).exists() {
-                return Ok(Self(Box::new(Workspace::at(machine, reading, folder))));
-            }
-            drop(reading);
-            match Lock::if_idle(&folder)? {
-                Some(lock) if !folder.join(READY).exists() => {
-                    make(Workspace::at(machine, lock, folder.clone()), layout).await?;
-                }
-                _ => tokio::time::sleep(RETRY_AFTER).await,
-            }
+        let mut is_new = false;
+        let install = async |workspace: Workspace| {
+            eprintln!("Installing the shop's packages (first use only)…");
+            is_new = true;
+            dependencies::install(&workspace, layout()?.main().0).await?.map_err(|fault| {
+                Error::unavailable("registry", fault)
+                    .hint("Check which registry `npm config get registry` names.")
+            })
+        };
+        let installed = Box::new(once(machine, &layout()?.key(), install).await?);
+        Ok(Self { installed, is_new })
+    }
+
+    /// `None` without mounts: each project then builds at a path of its own, where this cache would be of no use.
+    pub(crate) async fn built(&self) -> Result<Option<Workspace>> {
+        static DIGEST: LazyLock<String> = LazyLock::new(|| digest(&shopwright_storefront::scaffold()));
+        if !self.installed.machine.sandbox.has_mounts() {
+            return Ok(None);
         }
+        let build = async |mut workspace: Workspace| {
+            eprintln!("Building the shop's scaffold (first use only)…");
+            self.clone().mount_in(&mut workspace).await?;
+            let tree = shopwright_storefront::scaffold();
+            build::warm_up(&workspace, &tree, layout()?, &Variables::for_checks(None)).await?;
+            let keys =
+                GENERATED_KEYS.iter().try_for_each(|key| files::remove(&workspace.project().join(key)));
+            keys.context("preparing the scaffold")
+        };
+        once(&self.installed.machine, &DIGEST, build).await.map(Some)
     }
 
     pub(super) fn node_modules(&self) -> PathBuf {
-        self.0.project().join("node_modules")
+        self.installed.project().join("node_modules")
     }
 
     /// Shows the dependencies to a project read-only, at no cost. The sandbox must have mounts.
@@ -81,19 +95,20 @@ impl SharedScaffold {
         workspace.on_disk("copying dependencies", copy).await
     }
 
-    /// Starts a project that has no build cache from the scaffold's.
+    /// Starts a project that has no build cache from the scaffold's. A machine's very first goes without, since
+    /// building the scaffold as well would take longer than it saves.
     pub(crate) async fn seed(&self, workspace: &Workspace) -> Result<()> {
-        let scaffold = self.clone();
+        if self.is_new || workspace.find(".next/cache").is_some() {
+            return Ok(());
+        }
+        let Some(built) = self.built().await? else { return Ok(()) };
         let seed = move |it: &Workspace| -> io::Result<()> {
-            if it.find(".next/cache").is_some() || scaffold.0.find(".next/cache").is_none() {
-                return Ok(());
-            }
             files::ensure_folder(&it.project().join(".next"), it.owner())?;
             let same_settings =
-                ["next.config.ts", "tsconfig.json"].map(|file| it.read(file) == scaffold.0.read(file));
+                ["next.config.ts", "tsconfig.json"].map(|file| it.read(file) == built.read(file));
             let types = (same_settings == [true; 2]).then(|| format!("project/{GENERATED_TYPES}"));
             for path in ["project/.next/cache".into(), "state".into()].into_iter().chain(types) {
-                if let Some(original) = files::within(&scaffold.0.guest(), &path) {
+                if let Some(original) = files::within(&built.guest(), &path) {
                     files::remove(&it.guest().join(&path))?;
                     files::copy(&original, &it.guest().join(&path), it.owner())?;
                 }
@@ -104,20 +119,32 @@ impl SharedScaffold {
     }
 }
 
-async fn make(workspace: Workspace, layout: &Layout) -> Result<()> {
-    eprintln!("Preparing the shop's scaffold (first use only)…");
-    let tree = shopwright_storefront::scaffold();
-    let start_afresh = |it: &Workspace| files::remove(&it.folder).and_then(|()| it.claim_for("scaffold"));
-    workspace.on_disk("preparing the scaffold", start_afresh).await?;
-    workspace.sync(&tree, layout).await?;
-    if let Err(fault) = dependencies::install(&workspace, layout.main().0).await? {
-        return Err(Error::unavailable("registry", fault)
-            .hint("Check which registry `npm config get registry` names."));
+fn layout() -> Result<&'static Layout> {
+    LAYOUT.as_ref().map_err(Error::internal)
+}
+
+/// A folder of the scaffold's files that `make` has worked on: now, earlier, or in a process that this waits for.
+async fn once(
+    machine: &Machine,
+    name: &str,
+    make: impl AsyncFnOnce(Workspace) -> Result<()>,
+) -> Result<Workspace> {
+    let (folder, mut make) = (machine.folder("scaffolds", name)?, Some(make));
+    loop {
+        let reading = Lock::shared(&folder).await?;
+        if folder.join(READY).exists() {
+            return Ok(Workspace::at(machine, reading, folder));
+        }
+        drop(reading);
+        let Some(lock) = Lock::if_idle(&folder)?.filter(|_| !folder.join(READY).exists()) else {
+            tokio::time::sleep(RETRY_AFTER).await;
+            continue;
+        };
+        let workspace = Workspace::at(machine, lock, folder.clone());
+        let start_afresh = |it: &Workspace| files::remove(&it.folder).and_then(|()| it.claim_for("scaffold"));
+        workspace.on_disk("preparing the scaffold", start_afresh).await?;
+        workspace.sync(&shopwright_storefront::scaffold(), layout()?).await?;
+        make.take().context("the scaffold was evicted as soon as it was made")?(workspace.clone()).await?;
+        fs::write(folder.join(READY), "").context("preparing the scaffold")?;
     }
-    // Without mounts each project builds at a path of its own, where this cache would be of no use.
-    if workspace.machine.sandbox.has_mounts() {
-        build::warm_up(&workspace, &tree, layout, &Variables::for_checks(None)).await?;
-    }
-    let done = GENERATED_KEYS.iter().try_for_each(|key| files::remove(&workspace.project().join(key)));
-    done.and_then(|()| fs::write(workspace.folder.join(READY), "")).context("preparing the scaffold")
 }

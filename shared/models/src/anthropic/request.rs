@@ -25,7 +25,7 @@ struct Body<'a> {
 struct Tool<'a> {
     name: &'a str,
     description: &'a str,
-    input_schema: &'a Value,
+    input_schema: &'a Resent<Value>,
     /// Without it a long file arrives all at once, after a silence that looks like a stall.
     #[serde(skip_serializing_if = "Option::is_none")]
     eager_input_streaming: Option<bool>,
@@ -66,7 +66,7 @@ enum Content<'a> {
     Thinking { thinking: &'a str, signature: &'a str },
     RedactedThinking { data: &'a str },
     ToolUse { id: &'a str, name: &'a str, input: &'a RawValue },
-    ToolResult { tool_use_id: &'a str, content: &'a Resent, is_error: bool },
+    ToolResult { tool_use_id: &'a str, content: &'a Resent<String>, is_error: bool },
 }
 
 #[derive(Serialize)]

@@ -43,7 +43,7 @@ struct Tool<'a> {
 struct Definition<'a> {
     name: &'a str,
     description: &'a str,
-    parameters: &'a Value,
+    parameters: &'a Resent<Value>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +52,7 @@ enum Turn<'a> {
     System { content: &'a str },
     User { content: Content<'a> },
     Assistant(Assistant<'a>),
-    Tool { tool_call_id: &'a str, content: Cow<'a, Resent> },
+    Tool { tool_call_id: &'a str, content: Cow<'a, Resent<String>> },
 }
 
 #[derive(Default, Serialize)]

@@ -34,7 +34,7 @@ struct Body<'a> {
 struct Tool<'a> {
     name: &'a str,
     description: &'a str,
-    parameters: &'a Value,
+    parameters: &'a Resent<Value>,
     /// Strict schemas cannot have optional arguments.
     strict: bool,
 }
@@ -55,7 +55,7 @@ enum Item<'a> {
     },
     FunctionCallOutput {
         call_id: &'a str,
-        output: Cow<'a, Resent>,
+        output: Cow<'a, Resent<String>>,
     },
     #[serde(untagged)]
     Reasoning(&'a Value),

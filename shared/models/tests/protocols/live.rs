@@ -32,7 +32,7 @@ async fn llama_cpp_streams_reports_usage_and_stops_when_dropped() {
     let tools = [ToolSpec {
         name: "look".into(),
         description: "Looks.".into(),
-        parameters: json!({"type": "object", "properties": {}}),
+        parameters: json!({"type": "object", "properties": {}}).into(),
     }];
     let story = Message::user("Write a long story about a baker.");
     let after_a_call = [

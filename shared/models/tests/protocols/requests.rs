@@ -32,7 +32,7 @@ async fn sent(api: &str) -> Value {
     let tools = [ToolSpec {
         name: "read_file".into(),
         description: "Reads.".into(),
-        parameters: json!({"type": "object"}),
+        parameters: json!({"type": "object"}).into(),
     }];
     Provider::start(api).await.sent(api, Request { tools: &tools, ..request(&messages) }).await
 }

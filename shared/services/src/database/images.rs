@@ -1,9 +1,9 @@
 //! A project's own HTTP API, of which we use Storage.
 
-use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
+use reqwest::{Method, RequestBuilder, StatusCode, header::CONTENT_TYPE};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
-use shopwright_protocol::{Context, Error, Result, StagedImage, text};
+use shopwright_protocol::{Error, Result, StagedImage, text};
 
 use super::StoredImage;
 use crate::web;
@@ -61,7 +61,7 @@ impl Api {
             .await?
             .bytes()
             .await
-            .context("reading an image")?;
+            .map_err(|error| unreachable(web::cause_of(&error)))?;
         Ok(StagedImage {
             name: image.name.clone(),
             media_type: image.media_type.clone(),
@@ -82,17 +82,18 @@ fn object(name: &str) -> Vec<&str> {
     ["object", BUCKET].into_iter().chain(name.split('/')).collect()
 }
 
+fn unreachable(cause: String) -> Error {
+    Error::unavailable("storage_unreachable", format_args!("Supabase Storage cannot be reached: {cause}"))
+        .hint("Check the project's address, and try again in a moment.")
+}
+
 async fn send(request: RequestBuilder) -> Result<reqwest::Response> {
-    let unreachable = |cause: String| {
-        Error::unavailable("storage_unreachable", format_args!("Supabase Storage cannot be reached: {cause}"))
-            .hint("Check the project's address, and try again in a moment.")
-    };
     let response = request.send().await.map_err(|error| unreachable(web::cause_of(&error)))?;
     let status = response.status();
     if status.is_success() {
         return Ok(response);
     }
-    if status.is_server_error() {
+    if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
         return Err(unreachable(status.to_string()));
     }
     // Storage answers 400 to most faults, and puts the real status in the body.

@@ -6,7 +6,14 @@ use shopwright_protocol::{Context, FileKind, Result, Tree};
 use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 /// A site that was made through the API has no build settings, so a project without its own gets these.
-const SETTINGS: &str = "[build]\ncommand = \"npm run build\"\npublish = \".next\"\n";
+/// Netlify installs an adapter that is named here, and without one would publish the build's files as they are.
+const SETTINGS: &str = r#"[build]
+command = "npm run build"
+publish = ".next"
+
+[[plugins]]
+package = "@netlify/plugin-nextjs"
+"#;
 
 pub fn source_zip(tree: &Tree) -> Result<Vec<u8>> {
     let mut tree = tree.clone();

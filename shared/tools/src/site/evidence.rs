@@ -20,7 +20,7 @@ impl Evidence {
         let told = bench.messages.iter().flat_map(|message| match message {
             Message::User { text, .. } => vec![text.as_str()],
             Message::Results(results) => {
-                results.iter().filter(|result| !result.is_error).map(|result| &*result.text).collect()
+                results.iter().filter(|result| !result.is_error).map(|result| result.text.as_str()).collect()
             }
             Message::Assistant(_) => Vec::new(),
         });

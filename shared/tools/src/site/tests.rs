@@ -17,7 +17,7 @@ fn the_six_tools_fit_their_share_of_the_prompt() {
         spec.name.len() + spec.description.len() + spec.parameters.to_string().len()
     };
     let total: usize = TOOLS.iter().map(size).sum();
-    assert!(total <= 7500, "{total}: {}", TOOLS[0].spec().parameters);
+    assert!(total <= 7500, "{total}: {}", TOOLS[0].spec().parameters.json());
 }
 
 #[tokio::test]
