@@ -5,12 +5,12 @@ import { chromium, type Browser, type Page } from "playwright-core";
 
 const folders = (process.env.PATH ?? "").split(path.delimiter);
 
-export const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .flatMap((name) => folders.map((folder) => path.join(folder, name)))
   .find(existsSync);
 
-export function launch(): Promise<Browser> {
-  return chromium.launch({ executablePath, timeout: 300_000 });
+export function launch(args: string[] = []): Promise<Browser> {
+  return chromium.launch({ executablePath, args, timeout: 300_000 });
 }
 
 export async function seriousViolations(page: Page): Promise<string[]> {

@@ -1,12 +1,12 @@
 // Loads a running site's pages in Chromium, at phone and desktop widths, and prints what it saw as JSON.
 // Usage: node inspect.ts URL [--shots FILE_PREFIX] [--lighthouse] PATH...
 
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { once } from "node:events";
+import { createServer, type AddressInfo } from "node:net";
 import { parseArgs } from "node:util";
 import type { Result as Report } from "lighthouse";
 import type { Page } from "playwright-core";
-import { executablePath, launch, seriousViolations } from "../chromium.ts";
+import { launch, seriousViolations } from "../chromium.ts";
 
 interface Seen {
   path: string;
@@ -20,6 +20,7 @@ interface Seen {
 }
 
 const SCREENS = { phone: { width: 390, height: 844 }, desktop: { width: 1440, height: 900 } };
+const RUNS = 3;
 const CATEGORIES = ["performance", "accessibility", "best-practices", "seo"];
 
 const options = { shots: { type: "string" }, lighthouse: { type: "boolean" } } as const;
@@ -72,25 +73,36 @@ async function inspect(page: Page, path: string): Promise<Seen> {
   return { ...(await page.evaluate(readPage)), path, faults: [...faults] };
 }
 
-/** With Lighthouse's default of a mid-range phone on a slow network. */
-function lighthouse(path: string): Record<string, number> {
-  const program = fileURLToPath(import.meta.resolve("lighthouse/cli/index.js"));
-  const chrome = `--chrome-flags=--headless${process.getuid?.() === 0 ? " --no-sandbox" : ""}`;
-  const settings = ["--output=json", "--quiet", "--no-enable-error-reporting", chrome];
-  const env = { ...process.env, CHROME_PATH: executablePath };
-  const json = execFileSync(process.execPath, [program, url + path, ...settings], { env, maxBuffer: 1 << 28 });
-  const report: Report = JSON.parse(json.toString());
-  return Object.fromEntries(CATEGORIES.map((name) => [name, Math.round((report.categories[name].score ?? 0) * 100)]));
+/** With Lighthouse's default of a mid-range phone on a slow network. Its makers advise the median of several runs. */
+async function scores(path: string, port: number): Promise<Record<string, number>> {
+  const { default: lighthouse } = await import("lighthouse");
+  const reports: (Report | undefined)[] = [];
+  for (let run = 0; run < RUNS; run++) {
+    const onlyCategories = run === 0 ? CATEGORIES : ["performance"];
+    reports.push((await lighthouse(url + path, { port, hostname: "127.0.0.1", onlyCategories }))?.lhr);
+  }
+  const median = (name: string): number => {
+    const all = reports.flatMap((report) => report?.categories[name] ?? []).map(({ score }) => score ?? 0);
+    return Math.round(all.toSorted((a, b) => a - b)[Math.floor(all.length / 2)] * 100);
+  };
+  return Object.fromEntries(CATEGORIES.map((name) => [name, median(name)]));
 }
 
-const browser = await launch();
+async function freePort(): Promise<number> {
+  await using server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return (server.address() as AddressInfo).port;
+}
+
+// Lighthouse uses this browser too. One that is still starting would take CPU from the page that is measured.
+const port = await freePort();
+const browser = await launch([`--remote-debugging-port=${port}`]);
 const pages: Seen[] = [];
 for (const path of paths) {
   const page = await browser.newPage({ viewport: SCREENS.phone });
   pages.push(await inspect(page, path));
   await page.close();
 }
+if (flags.lighthouse) for (const page of pages) page.scores = await scores(page.path, port);
 await browser.close();
-
-if (flags.lighthouse) for (const page of pages) page.scores = lighthouse(page.path);
 console.log(JSON.stringify(pages));

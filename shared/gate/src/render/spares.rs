@@ -35,12 +35,16 @@ impl Spares {
             spares.upgrade().and_then(|spares| Self(spares).take(&name));
         });
         let mut spares = self.0.lock();
+        let is_full = spares.len() >= MAX_SPARES;
         spares.push_front(Spare {
             project: project.into(),
             database,
             _expiry: AbortOnDropHandle::new(expiry),
         });
-        spares.truncate(MAX_SPARES);
+        if let Some(oldest) = spares.pop_back_if(|_| is_full) {
+            // Removing its files would hold the verdict up.
+            tokio::task::spawn_blocking(move || drop(oldest));
+        }
     }
 
     pub(crate) fn clear(&self) {

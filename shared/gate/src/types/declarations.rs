@@ -15,7 +15,7 @@ const SETTINGS: [&str; 2] = ["next-env.d.ts", "tsconfig.json"];
 const MAX_FILES: usize = 5000;
 
 /// Each file's text, by its path.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Declarations(BTreeMap<String, Option<String>>);
 
 impl Declarations {

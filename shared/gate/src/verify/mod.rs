@@ -7,13 +7,12 @@ use std::{collections::BTreeMap, time::Instant};
 use parking_lot::Mutex;
 use shopwright_protocol::{Check, CheckName, Result};
 
-use self::plain::Verdict;
 use crate::{
     Candidate, Progress,
     build::Build,
     dependencies::{self, Fault},
     layout::Layout,
-    render::{self, Database, Spares, Variables},
+    render::{self, Database, Spares, Standby, Variables},
     types,
     workspace::Workspace,
 };
@@ -92,15 +91,12 @@ pub(crate) async fn run(
     let mut database = Database::start(&workspace.machine, spares, candidate, &layout);
     let variables = Variables::for_checks(database.as_ref());
     let build = Build { workspace, tree, layout: &layout, variables: &variables };
-    if !build.is_plain() {
-        build_then_check(
-            &build,
-            render::check(&build, &candidate.changed, database.as_mut(), None, results),
-            results,
-        )
-        .await?;
-    } else if let Verdict::Passed(standby) = plain::build_beside_types(&build, results).await? {
-        render::check(&build, &candidate.changed, database.as_mut(), standby, results).await?;
+    let render =
+        async |standby| render::check(&build, &candidate.changed, database.as_mut(), standby, results).await;
+    if build.is_plain() {
+        plain::check(&build, render, results).await?;
+    } else {
+        build_then_check(&build, render, results).await?;
     }
     if let Some(database) = database {
         database.hand_to(spares, &candidate.project);
@@ -110,13 +106,13 @@ pub(crate) async fn run(
 
 async fn build_then_check(
     build: &Build<'_>,
-    render: impl Future<Output = Result<()>>,
+    render: impl AsyncFnOnce(Option<Standby>) -> Result<()>,
     results: &Results<'_>,
 ) -> Result<()> {
     match build.run().await? {
         Ok(()) => {
             results.finish_build(Ok(()));
-            tokio::try_join!(check_types(build, results), render)?;
+            tokio::try_join!(check_types(build, results), render(None))?;
         }
         // Next's own check stops at the first error, while the compiler lists them all.
         Err(fault) if FAILED_ON_TYPES.iter().any(|sign| fault.contains(sign)) => {

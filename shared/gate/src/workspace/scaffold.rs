@@ -4,7 +4,7 @@ use std::{fs, io, path::PathBuf, sync::LazyLock};
 
 use shopwright_protocol::{Context, Error, Result};
 
-use super::{Machine, Workspace, digest, sync::GENERATED_TYPES};
+use super::{Machine, Workspace, digest};
 use crate::{
     build, dependencies, files,
     layout::Layout,
@@ -104,13 +104,10 @@ impl SharedScaffold {
         let Some(built) = self.built().await? else { return Ok(()) };
         let seed = move |it: &Workspace| -> io::Result<()> {
             files::ensure_folder(&it.project().join(".next"), it.owner())?;
-            let same_settings =
-                ["next.config.ts", "tsconfig.json"].map(|file| it.read(file) == built.read(file));
-            let types = (same_settings == [true; 2]).then(|| format!("project/{GENERATED_TYPES}"));
-            for path in ["project/.next/cache".into(), "state".into()].into_iter().chain(types) {
-                if let Some(original) = files::within(&built.guest(), &path) {
-                    files::remove(&it.guest().join(&path))?;
-                    files::copy(&original, &it.guest().join(&path), it.owner())?;
+            for path in ["project/.next/cache", "state"] {
+                if let Some(original) = files::within(&built.guest(), path) {
+                    files::remove(&it.guest().join(path))?;
+                    files::copy(&original, &it.guest().join(path), it.owner())?;
                 }
             }
             Ok(())

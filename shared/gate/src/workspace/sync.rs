@@ -20,7 +20,7 @@ use crate::{files, layout::Layout};
 const RESERVED: [&str; 3] = ["node_modules", ".next", ".git"];
 /// Answers that an earlier build fetched would hide a query that now fails.
 const STALE_CACHES: [&str; 2] = [".next/cache/fetch-cache", ".next/cache/images"];
-pub(super) const GENERATED_TYPES: &str = "next-env.d.ts";
+const GENERATED_TYPES: &str = "next-env.d.ts";
 
 pub(crate) fn write_files(root: &Path, tree: &Tree, layout: &Layout, owner: Option<u32>) -> io::Result<()> {
     let mut plan = Plan::new(tree, layout);
