@@ -132,7 +132,7 @@ fn custom_code_becomes_a_section_and_broken_code_costs_only_that_section() {
     let outcome = build(&scaffold(), spec).unwrap();
     let tree = after(&scaffold(), &outcome);
     let good = tree.text("components/sections/good.tsx").unwrap();
-    assert!(good.starts_with("import Link from") && good.contains("<Section id=\"good\""));
+    assert!(good.starts_with("import { Link } from") && good.contains("<Section id=\"good\""));
     assert!(outcome.failed[0].contains("components/sections/bad.tsx"), "{:?}", outcome.failed);
     assert!(
         tree.text(HOME).unwrap().contains("<GoodSection />") && !tree.text(HOME).unwrap().contains("Bad")
