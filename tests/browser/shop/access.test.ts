@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { Request } from "playwright-core";
 import { addProduct, API_URL, PUBLIC_KEY, sql } from "./rig/database.ts";
 import { eventually } from "./rig/servers.ts";
 import { startSite } from "./rig/site.ts";
@@ -131,8 +132,12 @@ test("a session outlives its first token, and ends with the admin role", async (
   const expired = Buffer.from(JSON.stringify({ ...session, expires_at: 1 })).toString("base64url");
   await admin.context().addCookies([{ ...cookie, value: `base64-${expired}` }]);
 
+  // The renewal renders the page again after it has sent the cookie, and must still find the admin then.
+  let hasRenewed = false;
+  const note = (request: Request) => (hasRenewed ||= request.method() === "POST");
+  admin.on("requestfinished", note).on("requestfailed", note);
   await open(admin, "/admin/settings");
-  await eventually(async () => (await stored()).session.expires_at > 1);
+  await eventually(async () => hasRenewed && (await stored()).session.expires_at > 1);
   await sql`delete from admins`;
   await fill(admin, { legal_name: "Changed" });
   await press(admin, "Save");
