@@ -103,3 +103,21 @@ async fn send(request: RequestBuilder) -> Result<reqwest::Response> {
     Err(Error::invalid(code, format_args!("Supabase Storage refused: {message}"))
         .hint("Check the secret key, and the limits of the bucket `images` in Supabase's dashboard."))
 }
+
+#[cfg(test)]
+mod tests {
+    use shopwright_standins::{Faults, HttpFault, Server};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_busy_storage_is_worth_another_try_and_a_refusing_one_is_not() {
+        let faults = Faults::default();
+        let server = Server::start(faults.around(axum::Router::new().fallback(async || "{}"))).await;
+        let api = Api { url: server.url.clone(), publishable_key: String::new(), secret_key: "sb_".into() };
+        for (status, is_transient) in [(429, true), (503, true), (400, false)] {
+            faults.fail_after(0, HttpFault::Status(status));
+            assert_eq!(api.ensure_bucket().await.unwrap_err().is_transient(), is_transient, "{status}");
+        }
+    }
+}

@@ -39,3 +39,18 @@ fn write(tree: &Tree) -> ZipResult<Vec<u8>> {
     }
     Ok(zip.finish()?.into_inner())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_project_keeps_its_own_settings_and_else_gets_the_adapter() {
+        let settings = |tree: Tree| {
+            let mut zip = zip::ZipArchive::new(Cursor::new(source_zip(&tree).unwrap())).unwrap();
+            std::io::read_to_string(zip.by_name("netlify.toml").unwrap()).unwrap()
+        };
+        assert_eq!(settings(Tree::from([("netlify.toml", "# Mine")])), "# Mine");
+        assert!(settings(Tree::from([("package.json", "{}")])).contains("@netlify/plugin-nextjs"));
+    }
+}
