@@ -39,8 +39,8 @@ export function Deploys() {
             deploys.length === 0 ? (
               <Empty
                 icon={Globe}
-                title="Nothing is published"
-                text="Saving a change never publishes it. Press Publish when you are ready."
+                title="No deploys"
+                text="Shopwright has made no deploy yet. Press Publish when you are ready."
               />
             ) : (
               <ul className="rows">
