@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use shopwright_protocol::{Event, Status};
 use shopwright_standins::Owner;
 use shopwright_tests::{Api, Cli, Review, ScriptedModel, Turn};
@@ -55,6 +55,13 @@ pub(crate) async fn run() {
     report("Peak memory after 16 such messages", "MiB", &[peak_mebibytes(&server)], of_peer("peakMiB"));
     report("Request to the provider's call", "ms", &first_calls[WARM_UPS..], None);
     report("Request to first token", "ms", &first_tokens[WARM_UPS..], of_peer("firstTokenMs"));
+    let requests = model.requests();
+    report(
+        "Input that repeats the turn before, from the second",
+        "%",
+        &[repeated_share(&requests[requests.len() - TURNS..])],
+        None,
+    );
 
     // With no files, so that the repository's map is not counted.
     server.api.post("/v1/projects", json!({"name": "empty"})).await;
@@ -63,4 +70,13 @@ pub(crate) async fn run() {
     let request = model.requests().pop().unwrap();
     let prompt = request["messages"][0]["content"].to_string() + &request["tools"].to_string();
     report("Build mode's prompt and tools", "char", &[prompt.chars().count() as f64], None);
+}
+
+/// How much of a run's input a provider could serve from its cache, which holds only an unchanged start.
+fn repeated_share(requests: &[Value]) -> f64 {
+    let inputs = Vec::from_iter(requests.iter().map(|it| format!("{}{}", it["tools"], it["messages"])));
+    let shared = |pair: &[String]| pair[0].bytes().zip(pair[1].bytes()).take_while(|(a, b)| a == b).count();
+    let (repeated, all): (usize, usize) =
+        (inputs.windows(2).map(shared).sum(), inputs[1..].iter().map(String::len).sum());
+    repeated as f64 / all as f64 * 100.0
 }
