@@ -1,6 +1,9 @@
 //! Repositories on this machine.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use shopwright_protocol::{Context, Error, Result};
 use tokio::fs;
@@ -10,6 +13,9 @@ use super::{
     head::{Head, branches},
     program::Git,
 };
+
+/// Git holds a branch's lock for milliseconds, and never while it waits for a person.
+const LONGEST_LOCK: Duration = Duration::from_secs(5);
 
 /// Makes an empty bare repository whose default branch is `main`, unless one is there already.
 pub async fn init_bare(path: &Path) -> Result<()> {
@@ -32,6 +38,24 @@ pub(super) fn replace(path: &Path, content: &str) -> std::io::Result<()> {
     let file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     std::fs::write(&file, content)?;
     file.persist(path)?;
+    Ok(())
+}
+
+/// Waits until `target` can be moved. Git never removes the locks of a git that was killed, so one crash would
+/// otherwise fail every later push.
+pub(super) async fn outwait_locks(path: &Path, target: &str) -> Result<()> {
+    let git_dir = git_dir(path).await?;
+    // HEAD is locked together with the branch that it names.
+    for lock in [target, "HEAD"].map(|name| git_dir.join(format!("{name}.lock"))) {
+        while let Ok(taken) = fs::metadata(&lock).await.and_then(|lock| lock.modified()) {
+            if taken.elapsed().unwrap_or_else(|ahead| ahead.duration()) > LONGEST_LOCK {
+                // If it stays, git's own message names it.
+                let _ = fs::remove_file(&lock).await;
+                break;
+            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
     Ok(())
 }
 

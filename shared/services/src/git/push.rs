@@ -2,7 +2,7 @@
 
 use shopwright_protocol::{Context, Error, Result};
 
-use super::{Head, Mirror, Remote, failure, head::object_id, init_bare, program::Git, remote::Location};
+use super::{Head, Mirror, Remote, failure, head::object_id, init_bare, local, program::Git, remote::Location};
 
 /// A checked-out branch moves together with its files, or, when they hold uncommitted work, not at all.
 const UPDATE_WORK_TREE: &str = "--receive-pack=git -c receive.denyCurrentBranch=updateInstead receive-pack";
@@ -28,6 +28,9 @@ impl Mirror {
         }
         let (location, _) = self.remote.locate().await?;
         let target = format!("refs/heads/{branch}");
+        if let Location::Path(path) = &location {
+            local::outwait_locks(path, &target).await?;
+        }
         let output = push_command(self.git("push"), &self.remote, &location)
             .arg(format!("--force-with-lease={target}:{}", expected.unwrap_or_default()))
             .arg(format!("{}:{target}", object_id(commit)?))

@@ -1,4 +1,7 @@
-use std::fs;
+use std::{
+    fs,
+    time::{Duration, SystemTime},
+};
 
 use shopwright_protocol::{FileChanges, FileKind};
 use shopwright_services::git::{CommitInfo, Head, Limits, Pushed, Replay, init_bare};
@@ -21,6 +24,26 @@ async fn the_first_commit_lands_on_the_default_branch_whatever_its_name() {
 
     repository.git(&["pack-refs", "--all"]);
     assert_eq!(remote.head().await.unwrap().commit, Some(commit));
+}
+
+#[tokio::test]
+async fn a_lock_is_waited_for_and_removed_only_if_its_git_is_dead() {
+    let repository = Repository::empty("main");
+    let mirror = repository.mirror().await;
+    let locks = ["refs/heads/main.lock", "HEAD.lock"].map(|lock| repository.bare.join(lock));
+    for lock in &locks {
+        let long_ago = SystemTime::now() - Duration::from_secs(60);
+        fs::File::create(lock).unwrap().set_modified(long_ago).unwrap();
+    }
+    assert_eq!(ship(&mirror, &writing(&[("a", "1")])).await.1, Pushed::Done);
+
+    fs::File::create(&locks[0]).unwrap();
+    let living_git = async {
+        tokio::time::sleep(Duration::from_millis(500)).await;
+        fs::remove_file(&locks[0]).expect("the lock was taken from its holder");
+    };
+    let change = writing(&[("a", "2")]);
+    assert_eq!(tokio::join!(ship(&mirror, &change), living_git).0.1, Pushed::Done);
 }
 
 #[tokio::test]
