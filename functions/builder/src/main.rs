@@ -24,8 +24,8 @@ use crate::{
 #[tokio::main]
 async fn main() -> Result<(), lambda_runtime::Error> {
     shopwright_aws::init_logs();
-    let (builder, seed) =
-        (LocalBuilder::unconfined(folder("SHOPWRIGHT_CACHE")?), Seed(folder("SHOPWRIGHT_SEED")?));
+    let seed = Seed(folder("SHOPWRIGHT_SEED")?);
+    let builder = LocalBuilder::unconfined(folder("SHOPWRIGHT_CACHE")?, seed.packages());
     if env::args().nth(1).as_deref() == Some("seed") {
         return Ok(seed.make(&builder).await?);
     }

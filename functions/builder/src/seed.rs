@@ -1,5 +1,5 @@
 //! What the image holds so that a new environment need not fetch or build it: the untouched scaffold's
-//! layers, and the programs behind the throwaway database. `infra/image/seed.sh` makes it.
+//! packages and build cache, and the programs behind the throwaway database. `infra/image/seed.sh` makes it.
 
 use std::{
     fs,
@@ -16,13 +16,19 @@ const PROJECT: &str = "scaffold";
 pub(crate) struct Seed(pub(crate) PathBuf);
 
 impl Seed {
-    /// Exists only for a tree with exactly the scaffold's dependencies.
+    /// Builds read them where they lie, so Lambda loads only the few that they open.
+    pub(crate) fn packages(&self) -> PathBuf {
+        self.0.join("packages")
+    }
+
+    /// Exists only for the build cache of a tree with exactly the scaffold's dependencies.
     pub(crate) fn archive(&self, layer: Layer, tree: &Tree) -> PathBuf {
         self.0.join(format!("layers/{}.tar.zst", layer.key(tree)))
     }
 
     /// Runs the whole gate, so an image whose programs do not work is never built.
     pub(crate) async fn make(&self, builder: &LocalBuilder) -> Result<()> {
+        builder.install_image_packages().await?;
         let tree = shopwright_storefront::scaffold();
         let candidate = Candidate { project: PROJECT.into(), tree: tree.clone(), changed: Vec::new() };
         let checks = builder.verify(candidate, &drop).await?;
@@ -30,10 +36,7 @@ impl Seed {
             return Err(Error::internal(format_args!("the scaffold does not pass the gate: {checks:?}")));
         }
         fs::create_dir(self.0.join("layers")).context("making the seed")?;
-        for layer in [Layer::Dependencies, Layer::Build] {
-            builder.export(layer, PROJECT, &tree, &self.archive(layer, &tree)).await?;
-        }
-        Ok(())
+        builder.export(Layer::Build, PROJECT, &tree, &self.archive(Layer::Build, &tree)).await.map(drop)
     }
 
     /// Links them one by one, since the image is read-only and a project may need more, such as pnpm.

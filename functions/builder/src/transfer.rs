@@ -53,15 +53,14 @@ impl Transfer<'_> {
         if builder.has_layer(self.layer, project, tree).await {
             return Ok(Found::Here);
         }
-        let seeded = Some(seed.archive(self.layer, tree)).filter(|archive| archive.exists());
-        // The seed's dependencies are the very ones wanted, but a project's own build cache is the warmer.
-        if (self.layer == Layer::Build || seeded.is_none())
-            && let Some(archive) = self.download().await?
-        {
+        if let Some(archive) = self.download().await? {
             builder.import(self.layer, project, tree, archive.path()).await?;
             return Ok(Found::Stored);
         }
-        let Some(archive) = seeded else { return Ok(Found::Nowhere) };
+        let archive = seed.archive(self.layer, tree);
+        if !archive.exists() {
+            return Ok(Found::Nowhere);
+        }
         builder.import(self.layer, project, tree, &archive).await?;
         Ok(Found::Seeded)
     }

@@ -65,7 +65,7 @@ impl Build<'_> {
     /// Whether the build is known to be `next build` alone, whose type check we can take over.
     pub(crate) fn is_plain(&self) -> bool {
         let (root, application) = self.layout.main();
-        self.tree.contains("shopwright.json")
+        self.tree.is_on_scaffold()
             && self.tree.contains("tsconfig.json")
             && self.layout.packages().all(|package| package.dir.is_empty())
             && command(root, application) == "(next build\n)"
@@ -132,7 +132,11 @@ impl Build<'_> {
     }
 
     async fn job(&self, root: &Root, package: &Package) -> Result<Job> {
-        let job = self.workspace.job(package, &command(root, package)).env("npm_lifecycle_event", "build");
+        let mut job =
+            self.workspace.job(package, &command(root, package)).env("npm_lifecycle_event", "build");
+        if self.workspace.links_packages() {
+            job = job.preload(&self.workspace.machine.scripts.join("linked.cjs"));
+        }
         let job = self.variables.give_to(with_manager_settings(job, &self.workspace.inside("state/pnpm")));
         self.with_font_stubs(job, &root.applications[0]).await
     }

@@ -52,23 +52,17 @@ pub(crate) async fn provide(
     tree: &Tree,
     layout: &Layout,
 ) -> Result<Result<(), Fault>> {
-    let sandbox = workspace.machine.sandbox.clone();
-    let is_shop = tree.contains("shopwright.json") && layout.main().1.dir.is_empty();
-    let shares = sandbox.is_confined() && layout.main().0.manager == Manager::Npm;
-    if shares && (SharedScaffold::fits(layout) || is_shop) {
-        let has_own = workspace.installed().contains_key("");
-        if sandbox.has_mounts() || !has_own {
-            let scaffold = SharedScaffold::get(&workspace.machine).await?;
-            scaffold.seed(workspace).await?;
-            if sandbox.has_mounts() && SharedScaffold::fits(layout) {
-                return scaffold.mount_in(workspace).await.map(Ok);
-            }
-            if !has_own {
-                // A shop that added a package then fetches only that.
-                scaffold.copy_to(workspace).await?;
-                let key = if SharedScaffold::fits(layout) { layout.key() } else { "npm-scaffold".into() };
-                record(workspace, "", Some(key)).await?;
-            }
+    let is_shop = tree.is_on_scaffold() && layout.main().1.dir.is_empty();
+    if layout.main().0.manager == Manager::Npm && (SharedScaffold::fits(layout) || is_shop) {
+        let scaffold = SharedScaffold::get(&workspace.machine).await?;
+        scaffold.seed(workspace).await?;
+        if SharedScaffold::fits(layout) {
+            return scaffold.lend_to(workspace).await.map(Ok);
+        }
+        if !workspace.installed().contains_key("") {
+            // A shop that added a package then fetches only that.
+            scaffold.copy_to(workspace).await?;
+            record(workspace, "", Some("npm-scaffold".into())).await?;
         }
     }
     for root in &layout.roots {

@@ -8,9 +8,14 @@ use std::{
 };
 
 use rustix::process::{Pid, test_kill_process};
+use shopwright_protocol::Result;
 use walkdir::WalkDir;
 
-use crate::{files, lock::Lock, workspace::Workspace};
+use crate::{
+    files,
+    lock::Lock,
+    workspace::{LABEL_FILE, Workspace},
+};
 
 pub(crate) const SIZE_FILE: &str = "size";
 const DEFAULT_GIB: u64 = 6;
@@ -19,19 +24,42 @@ const MEASURE_EVERY: Duration = Duration::from_secs(600);
 const SCRATCH_GRACE: Duration = Duration::from_secs(3600);
 
 /// Measures a workspace if it is new, has new dependencies or was last measured long ago, and makes room.
-pub(crate) async fn after_use(workspace: &Workspace) {
+/// Nobody waits for this but the project's next check.
+pub(crate) fn after_use(workspace: &Workspace) {
     if age(&workspace.folder().join(SIZE_FILE)).is_some_and(|age| age < MEASURE_EVERY) {
         return;
     }
     let gib = env::var("SHOPWRIGHT_CACHE_GIB").ok().and_then(|gib| gib.parse().ok()).unwrap_or(DEFAULT_GIB);
-    let tidy = move |it: &Workspace| {
-        measure(it.folder());
-        sweep_scratch(it.machine.toolchain.cache());
-        evict(it.machine.toolchain.cache(), gib << 30)
-    };
-    if let Err(error) = workspace.on_disk("making room in the cache", tidy).await {
-        tracing::warn!(%error);
+    let workspace = workspace.clone();
+    tokio::task::spawn_blocking(move || {
+        let cache = workspace.machine.toolchain.cache();
+        measure(workspace.folder());
+        sweep_scratch(cache);
+        if let Err(error) = evict(cache, gib << 30) {
+            tracing::warn!(%error, "cannot make room in the cache");
+        }
+    });
+}
+
+pub(crate) async fn remove_folders_of(cache: &Path, project: &str) -> Result<()> {
+    for folder in entries(&cache.join("projects")) {
+        let label = fs::read_to_string(folder.join(LABEL_FILE)).unwrap_or_default();
+        if label.split(' ').any(|word| word == project) {
+            let (_lock, cache) = (Lock::exclusive(&folder).await?, cache.to_owned());
+            files::in_background("removing a project's files", move || discard(&cache, &folder)).await?;
+        }
     }
+    Ok(())
+}
+
+/// The caller holds its lock. It is moved away first, so that a removal that is cut short leaves nothing that looks
+/// complete.
+fn discard(cache: &Path, folder: &Path) -> io::Result<()> {
+    let doomed = cache.join("scratch").join(format!("{}-{}", std::process::id(), rand::random::<u64>()));
+    if fs::rename(folder, &doomed).is_ok() {
+        files::remove(&doomed)?;
+    }
+    files::remove(&Lock::file_of(folder))
 }
 
 fn evict(cache: &Path, limit: u64) -> io::Result<()> {
@@ -48,13 +76,7 @@ fn evict(cache: &Path, limit: u64) -> io::Result<()> {
         if total > limit
             && let Ok(Some(_lock)) = Lock::if_idle(&folder)
         {
-            // Moved away first, so that a removal that is cut short leaves nothing that looks complete.
-            let doomed =
-                cache.join("scratch").join(format!("{}-{}", std::process::id(), rand::random::<u64>()));
-            if fs::rename(&folder, &doomed).is_ok() {
-                files::remove(&doomed)?;
-            }
-            files::remove(&Lock::file_of(&folder))?;
+            discard(cache, &folder)?;
         }
     }
     Ok(())
@@ -113,5 +135,19 @@ mod tests {
 
         evict(cache.path(), 250).unwrap();
         assert_eq!(folders.map(|folder| folder.exists()), [true, true, false, true]);
+    }
+
+    #[tokio::test]
+    async fn a_deleted_project_takes_its_sites_along_and_nothing_else() {
+        let cache = tempfile::tempdir().unwrap();
+        fs::create_dir(cache.path().join("scratch")).unwrap();
+        let folders = ["ab", "site ab Live 0", "abc"].map(|label| {
+            let folder = cache.path().join("projects").join(label);
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join(LABEL_FILE), label).unwrap();
+            folder
+        });
+        remove_folders_of(cache.path(), "ab").await.unwrap();
+        assert_eq!(folders.map(|folder| folder.exists()), [false, false, true]);
     }
 }

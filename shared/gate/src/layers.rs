@@ -8,7 +8,7 @@ use shopwright_protocol::{Error, Result, Tree};
 use crate::{
     LocalBuilder, files,
     layout::Layout,
-    workspace::{GENERATED_KEYS, Workspace, short_hash},
+    workspace::{GENERATED_KEYS, SharedScaffold, Workspace, short_hash},
 };
 
 const COMPRESSION_LEVEL: i32 = 1;
@@ -56,7 +56,7 @@ impl LocalBuilder {
         let (Ok(layout), Ok(workspace)) = (Layout::of(tree), self.workspace(project).await) else {
             return false;
         };
-        layer.is_in(&workspace, &layout)
+        (layer == Layer::Dependencies && SharedScaffold::fits(&layout)) || layer.is_in(&workspace, &layout)
     }
 
     /// Returns `false`, and writes nothing, if the project does not have the layer.

@@ -17,6 +17,8 @@ use crate::{
 enum Confinement {
     Detected,
     Given(Sandbox),
+    /// The builder Lambda, with the folder of its image that holds the scaffold's `node_modules`.
+    Lambda(PathBuf),
 }
 
 #[derive(Clone)]
@@ -48,9 +50,8 @@ impl LocalBuilder {
     }
 
     /// Runs project code with no sandbox. Only for the builder Lambda, which is one.
-    pub fn unconfined(cache: PathBuf) -> Self {
-        let toolchain = Toolchain::new(cache);
-        Self::in_sandbox(toolchain.clone(), Sandbox::unconfined(&toolchain))
+    pub fn unconfined(cache: PathBuf, image_packages: PathBuf) -> Self {
+        Self::with(Toolchain::new(cache), Confinement::Lambda(image_packages))
     }
 
     fn with(toolchain: Toolchain, confinement: Confinement) -> Self {
@@ -78,6 +79,17 @@ impl LocalBuilder {
         SharedScaffold::get(self.machine().await?).await?.built().await.map(drop)
     }
 
+    /// Makes the folder that [`Self::unconfined`] was given.
+    pub async fn install_image_packages(&self) -> Result<()> {
+        SharedScaffold::install_in_image(self.machine().await?).await
+    }
+
+    /// Removes the files and caches of a project, and of the sites whose names hold its id. Waits until they are unused.
+    pub async fn forget(&self, project: &str) -> Result<()> {
+        self.verdicts.lock().remove(project);
+        eviction::remove_folders_of(self.toolchain.cache(), project).await
+    }
+
     /// Stops the databases that are kept between checks.
     pub fn stop_spares(&self) {
         self.spares.clear();
@@ -85,11 +97,14 @@ impl LocalBuilder {
 
     pub(crate) async fn machine(&self) -> Result<&Machine> {
         let set_up = async {
-            let sandbox = match &self.confinement {
-                Confinement::Detected => Sandbox::detect(&self.toolchain).await?,
-                Confinement::Given(sandbox) => sandbox.clone(),
+            let (sandbox, image_packages) = match &self.confinement {
+                Confinement::Detected => (Sandbox::detect(&self.toolchain).await?, None),
+                Confinement::Given(sandbox) => (sandbox.clone(), None),
+                Confinement::Lambda(packages) => {
+                    (Sandbox::unconfined(&self.toolchain), Some(packages.clone()))
+                }
             };
-            Machine::new(self.toolchain.clone(), sandbox).await
+            Machine::new(self.toolchain.clone(), sandbox, image_packages).await
         };
         self.machine.get_or_try_init(|| set_up).await
     }
@@ -121,7 +136,7 @@ impl Builder for LocalBuilder {
 
         let _turn = self.turn_to_build().await?;
         verify::run(&mut workspace, &self.spares, &candidate, &results).await?;
-        eviction::after_use(&workspace).await;
+        eviction::after_use(&workspace);
         let checks = results.into_checks();
         if checks.iter().all(|check| check.status == CheckStatus::Passed) {
             self.verdicts.lock().insert(candidate.project, Verdict { digest, checks: checks.clone() });

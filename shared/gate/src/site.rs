@@ -80,7 +80,7 @@ impl LocalBuilder {
         if server.wait_for(server::READY).await.is_err() {
             return Err(failed(report::failure(&server.wait().await, &workspace.inside("project"))));
         }
-        eviction::after_use(&workspace).await;
+        eviction::after_use(&workspace);
         Ok(RunningSite { address, server, workspace })
     }
 }

@@ -165,8 +165,7 @@ async fn migrate(postgres: &Postgres, tree: &Tree) -> Result<()> {
 fn steps(tree: &Tree) -> impl Iterator<Item = (String, String, String)> {
     let migrations = Migration::all_in(tree).map(|migration| (migration.path(), migration.sql));
     migrations.chain(tree.text(SEED).map(|seed| (SEED.into(), seed.into()))).map(|(path, sql)| {
-        let grants =
-            default_grants(path.as_str() < END_OF_DEFAULT_GRANTS && !tree.contains("shopwright.json"));
+        let grants = default_grants(path.as_str() < END_OF_DEFAULT_GRANTS && !tree.is_on_scaffold());
         (path, sql, grants)
     })
 }

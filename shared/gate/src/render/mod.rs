@@ -90,7 +90,7 @@ async fn render(
         let failed_queries =
             OptionFuture::from(database.map(Ready::failed_queries)).await.unwrap_or_default();
         // In other people's projects a made-up parameter may fail where no visitor ever would.
-        if build.tree.contains("shopwright.json") {
+        if build.tree.is_on_scaffold() {
             tour.guess_the_rest().await;
         }
         let mut findings = tour.findings(&server, &project).await;

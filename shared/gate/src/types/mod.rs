@@ -64,8 +64,7 @@ async fn run(workspace: &Workspace, tree: &Tree, application: &Package, job: Job
     // The native compiler is Go, and would spend a third of its short life collecting garbage.
     let job = job.env("GOGC", "400").env("GOMEMLIMIT", "2GiB");
     // On a shop, its threads only repeat each other's work, and take cores from the bundler.
-    let job =
-        job.env("NATIVE_OPTIONS", if tree.contains("shopwright.json") { "--singleThreaded" } else { "" });
+    let job = job.env("NATIVE_OPTIONS", if tree.is_on_scaffold() { "--singleThreaded" } else { "" });
     let outcome = workspace.machine.sandbox.run(job).await?;
     if outcome.succeeded() {
         return Ok(Vec::new());

@@ -82,13 +82,13 @@ pub(crate) async fn run(
             return Ok(());
         }
     };
+    let mut database = Database::start(&workspace.machine, spares, candidate, &layout);
     workspace.sync(tree, &layout).await?;
     if let Err(fault) = dependencies::provide(workspace, tree, &layout).await? {
         results.finish_build(Err(fault));
         return Ok(());
     }
 
-    let mut database = Database::start(&workspace.machine, spares, candidate, &layout);
     let variables = Variables::for_checks(database.as_ref());
     let build = Build { workspace, tree, layout: &layout, variables: &variables };
     let render =

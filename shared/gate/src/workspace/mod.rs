@@ -34,9 +34,12 @@ use crate::{
 
 /// Where a sandbox with mounts shows `guest/`. Next's cache works only at the path where it was made.
 const FIXED_PATH: &str = "/shopwright";
+/// Names whose folder it is.
+pub(crate) const LABEL_FILE: &str = "project";
 const JOB_TIME: Duration = Duration::from_secs(600);
-const SCRIPTS: [(&str, &str); 3] = [
+const SCRIPTS: [(&str, &str); 4] = [
     ("fonts.cjs", include_str!("../scripts/fonts.cjs")),
+    ("linked.cjs", include_str!("../scripts/linked.cjs")),
     ("standby.cjs", include_str!("../scripts/standby.cjs")),
     ("types-apart.cjs", include_str!("../scripts/types-apart.cjs")),
 ];
@@ -60,10 +63,16 @@ pub(crate) struct Machine {
     pub(crate) node: Program,
     /// The folder with our own Node scripts.
     pub(crate) scripts: PathBuf,
+    /// Where a builder's image has the scaffold's `node_modules`.
+    image_packages: Option<PathBuf>,
 }
 
 impl Machine {
-    pub(crate) async fn new(toolchain: Toolchain, sandbox: Sandbox) -> Result<Self> {
+    pub(crate) async fn new(
+        toolchain: Toolchain,
+        sandbox: Sandbox,
+        image_packages: Option<PathBuf>,
+    ) -> Result<Self> {
         let name = format!("scripts-{}", short_hash(&SCRIPTS.map(|(_, script)| script).concat()));
         let write = async |folder: &Path| {
             SCRIPTS
@@ -73,7 +82,7 @@ impl Machine {
             sandbox.hand_over(folder)
         };
         let scripts = toolchain.once(&name, write).await?;
-        Ok(Self { node: toolchain.node().await?, toolchain, sandbox, scripts })
+        Ok(Self { node: toolchain.node().await?, toolchain, sandbox, scripts, image_packages })
     }
 
     /// Tells apart the folders of setups whose native modules or build caches would not fit each other.
@@ -101,9 +110,9 @@ pub(crate) fn digest(tree: &Tree) -> String {
 pub(crate) struct Workspace {
     pub(crate) machine: Machine,
     folder: PathBuf,
-    _lock: Arc<Lock>,
-    /// Set when the scaffold's dependencies are mounted in place of the project's own.
-    mounted: Option<SharedScaffold>,
+    lock: Arc<Lock>,
+    /// Set when the scaffold's dependencies stand in for the project's own.
+    borrowed: Option<SharedScaffold>,
     pnpm: Vec<Program>,
 }
 
@@ -120,11 +129,11 @@ impl Workspace {
     }
 
     fn at(machine: &Machine, lock: Lock, folder: PathBuf) -> Self {
-        Self { machine: machine.clone(), folder, _lock: Arc::new(lock), mounted: None, pnpm: Vec::new() }
+        Self { machine: machine.clone(), folder, lock: Arc::new(lock), borrowed: None, pnpm: Vec::new() }
     }
 
     fn claim_for(&self, project: &str) -> io::Result<()> {
-        let label = self.folder.join("project");
+        let label = self.folder.join(LABEL_FILE);
         if fs::read_to_string(&label).ok().as_deref() != Some(project) {
             files::remove(&self.folder)?;
             fs::create_dir(&self.folder)?;
@@ -199,6 +208,11 @@ impl Workspace {
         files::remove(&self.folder.join(crate::eviction::SIZE_FILE))
     }
 
+    /// Whether its `node_modules` is a link out of the project.
+    pub(crate) fn links_packages(&self) -> bool {
+        self.borrowed.is_some() && !self.machine.sandbox.has_mounts()
+    }
+
     pub(crate) fn add_pnpm(&mut self, pnpm: Program) {
         self.pnpm.push(pnpm);
     }
@@ -215,8 +229,12 @@ impl Workspace {
         for folder in dir.ancestors().take_while(|folder| folder.starts_with(&project)) {
             job = job.on_path(folder.join("node_modules/.bin"));
         }
-        if let Some(scaffold) = &self.mounted {
-            job = job.mount(&scaffold.node_modules(), &project.join("node_modules"), false);
+        if let Some(scaffold) = &self.borrowed {
+            job = if self.links_packages() {
+                job.read(&scaffold.folder)
+            } else {
+                job.mount(&scaffold.node_modules(), &project.join("node_modules"), false)
+            };
         }
         let job = self.pnpm.iter().chain([&self.machine.node]).fold(job, Job::uses);
         job.read(&self.machine.scripts)

@@ -1,6 +1,11 @@
 //! The one thing that projects share: our untouched scaffold, installed in one folder and built in another.
 
-use std::{fs, io, path::PathBuf, sync::LazyLock};
+use std::{
+    fs, io,
+    os::unix::fs::symlink,
+    path::PathBuf,
+    sync::{Arc, LazyLock},
+};
 
 use shopwright_protocol::{Context, Error, Result};
 
@@ -19,10 +24,13 @@ const READY: &str = "ready";
 static LAYOUT: LazyLock<Result<Layout, String>> =
     LazyLock::new(|| Layout::of(&shopwright_storefront::scaffold()));
 
-/// Held for reading, which keeps it from eviction.
 #[derive(Clone)]
 pub(crate) struct SharedScaffold {
-    installed: Box<Workspace>,
+    machine: Machine,
+    /// The one that has `node_modules` in it.
+    pub(super) folder: PathBuf,
+    /// Keeps it from eviction.
+    _in_use: Option<Arc<Lock>>,
     /// This very call installed it, so somebody has been waiting for a while.
     is_new: bool,
 }
@@ -34,6 +42,22 @@ impl SharedScaffold {
     }
 
     pub(crate) async fn get(machine: &Machine) -> Result<Self> {
+        match machine.image_packages.clone() {
+            Some(folder) => Ok(Self { machine: machine.clone(), folder, _in_use: None, is_new: false }),
+            None => Self::install(machine).await,
+        }
+    }
+
+    pub(crate) async fn install_in_image(machine: &Machine) -> Result<()> {
+        let (installed, image) = (Self::install(machine).await?, Self::get(machine).await?);
+        let copy = move || {
+            fs::create_dir(&image.folder)?;
+            files::copy(&installed.node_modules(), &image.node_modules(), None)
+        };
+        files::in_background("copying dependencies", copy).await
+    }
+
+    async fn install(machine: &Machine) -> Result<Self> {
         let mut is_new = false;
         let install = async |workspace: Workspace| {
             eprintln!("Installing the shop's packages (first use only)…");
@@ -43,44 +67,54 @@ impl SharedScaffold {
                     .hint("Check which registry `npm config get registry` names.")
             })
         };
-        let installed = Box::new(once(machine, &layout()?.key(), install).await?);
-        Ok(Self { installed, is_new })
+        let installed = once(machine, &layout()?.key(), install).await?;
+        Ok(Self {
+            folder: installed.project(),
+            machine: installed.machine,
+            _in_use: Some(installed.lock),
+            is_new,
+        })
     }
 
     /// `None` without mounts: each project then builds at a path of its own, where this cache would be of no use.
     pub(crate) async fn built(&self) -> Result<Option<Workspace>> {
         static DIGEST: LazyLock<String> = LazyLock::new(|| digest(&shopwright_storefront::scaffold()));
-        if !self.installed.machine.sandbox.has_mounts() {
+        if !self.machine.sandbox.has_mounts() {
             return Ok(None);
         }
         let build = async |mut workspace: Workspace| {
             eprintln!("Building the shop's scaffold (first use only)…");
-            self.clone().mount_in(&mut workspace).await?;
+            self.clone().lend_to(&mut workspace).await?;
             let tree = shopwright_storefront::scaffold();
             build::warm_up(&workspace, &tree, layout()?, &Variables::for_checks(None)).await?;
             let keys =
                 GENERATED_KEYS.iter().try_for_each(|key| files::remove(&workspace.project().join(key)));
             keys.context("preparing the scaffold")
         };
-        once(&self.installed.machine, &DIGEST, build).await.map(Some)
+        once(&self.machine, &DIGEST, build).await.map(Some)
     }
 
     pub(super) fn node_modules(&self) -> PathBuf {
-        self.installed.project().join("node_modules")
+        self.folder.join("node_modules")
     }
 
-    /// Shows the dependencies to a project read-only, at no cost. The sandbox must have mounts.
-    pub(crate) async fn mount_in(self, workspace: &mut Workspace) -> Result<()> {
+    /// Shows the dependencies to a project read-only, at no cost: by a mount if the sandbox has those, or by a link.
+    pub(crate) async fn lend_to(self, workspace: &mut Workspace) -> Result<()> {
+        let shared = self.node_modules();
         let make_room = |it: &Workspace| {
             let node_modules = it.project().join("node_modules");
             if it.installed().contains_key("") {
                 it.set_installed("", None)?;
                 files::remove(&node_modules)?;
             }
-            files::ensure_folder(&node_modules, it.owner())
+            if it.machine.sandbox.has_mounts() {
+                return files::ensure_folder(&node_modules, it.owner());
+            }
+            files::remove(&node_modules)?;
+            symlink(shared, node_modules)
         };
         workspace.on_disk("making room for dependencies", make_room).await?;
-        workspace.mounted = Some(self);
+        workspace.borrowed = Some(self);
         Ok(())
     }
 

@@ -55,9 +55,4 @@ impl Image {
     pub fn wipe_disk(&self) {
         fs::remove_dir_all(self.path("tmp")).unwrap();
     }
-
-    /// Builders that start from now on have only S3 and the registry to draw on.
-    pub fn remove_seeded_layers(&self) {
-        fs::remove_dir_all(self.path("seed/layers")).unwrap();
-    }
 }

@@ -53,7 +53,7 @@ async fn a_new_builder_starts_from_the_stored_cache(builder: &Emulator, message:
     };
     assert!(checks.iter().all(|check| check.status == CheckStatus::Passed), "{checks:#?}");
     let log = builder.daemon.output();
-    for (layer, source) in [("Dependencies", "Seeded"), ("Build", "Stored")] {
+    for (layer, source) in [("Dependencies", "Here"), ("Build", "Stored")] {
         assert!(log.contains(&format!(r#""layer":"{layer}","found":"{source}""#)), "{log}");
     }
     assert!(!log.contains("Installing"), "{log}");
