@@ -11,12 +11,13 @@ use crate::web;
 
 /// The version that the scaffold's `stripe` package speaks, which decides the form of the events.
 const API_VERSION: &str = "2026-12-16.endive";
-const EVENTS: [&str; 5] = [
+const EVENTS: [&str; 6] = [
     "checkout.session.completed",
     "checkout.session.async_payment_succeeded",
     "checkout.session.async_payment_failed",
     "checkout.session.expired",
     "charge.refunded",
+    "refund.failed",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ import { PASSWORD, addToCart, fill, fillCheckout, open, press, sees, submitOrder
 import { notify, pay, startStripe } from "./rig/stripe.ts";
 
 const run = promisify(execFile);
-const [stripe, mailbox, browser] = await Promise.all([startStripe(), startMailbox(), launch()]);
+const [stripe, mailbox, browser] = await Promise.all([startStripe("live"), startMailbox(), launch()]);
 after(() => Promise.all([browser.close(), sql.end()]));
 
 const { STRIPE_SECRET_KEY, STRIPE_API_URL } = stripe.variables;
@@ -62,7 +62,7 @@ test("a small seller in the EU opens for business", async (context) => {
   await shopwright(["connect", "netlify"]);
   await assert.rejects(shopwright(["deploy"]), /shopwright connect supabase/);
   assert.equal((await shopwright(["connect", "supabase", "--api-url", API_URL])).moved.images, 1);
-  assert.equal((await shopwright(["connect", "stripe"])).stripe, "test");
+  assert.equal((await shopwright(["connect", "stripe"])).stripe, "live");
   for (const [name, value] of Object.entries(mailbox.variables)) await shopwright(["secrets", "set", name], value);
   await assert.rejects(shopwright(["deploy"]), /Make the first admin/);
   const { deploy } = await shopwright(["deploy", "--anyway"]);

@@ -6,6 +6,11 @@ import { addToCart, fill, fillCheckout, newAdmin, open, order, press, sees, subm
 
 const [site, live] = await Promise.all([startSite(), startSite({}, { SHOP_MODE: "live" })]);
 
+async function openForOrders() {
+  await sql`insert into shipping_rates (name) values ('Parcel')`;
+  await sql`update settings set pay_on_delivery = true`;
+}
+
 test("a buyer orders with a coupon, and the admin sees the order", async () => {
   await addProduct({ slug: "mug", price: 1999, stock: 5, grams: 400 });
   await sql`update settings set tax_mode = 'included', tax_percent = 23`;
@@ -46,7 +51,7 @@ test("a buyer orders with a coupon, and the admin sees the order", async () => {
       total_minor: 4798,
     },
   );
-  assert.equal(await stockOf("mug"), 3);
+  assert.equal(await stockOf("mug"), 5, "a test order takes no stock");
   await open(buyer, "/cart");
   await sees(buyer, "Your cart is empty");
 
@@ -59,7 +64,8 @@ test("a buyer orders with a coupon, and the admin sees the order", async () => {
 
 test("two buyers cannot both get the last item", async () => {
   await addProduct({ slug: "vase", price: 4800, stock: 1 });
-  const buyers = await Promise.all([site.visitor(), site.visitor()]);
+  await openForOrders();
+  const buyers = await Promise.all([live.visitor(), live.visitor()]);
   for (const buyer of buyers) {
     await addToCart(buyer, "vase");
     await fillCheckout(buyer);
@@ -82,7 +88,8 @@ test("two buyers cannot both get the last item", async () => {
 test("orders that reach the database together overdraw neither stock nor a coupon", async () => {
   await addProduct({ slug: "vase", price: 100, stock: 5 });
   await sql`insert into coupons (code, kind, max_uses) values ('TWICE', 'free_shipping', 2)`;
-  await order(site, "vase");
+  await openForOrders();
+  await order(live, "vase");
   const place = (coupon: string | null) => sql`
     select place_order(to_jsonb(o) || jsonb_build_object('id', gen_random_uuid(), 'coupon_code', ${coupon}::text),
       (select jsonb_agg(i) from order_items i where order_id = o.id)) as outcome
@@ -159,17 +166,4 @@ test("a live site sells no sample, and takes pay on delivery only when asked to,
   await submitOrder(eager);
   await sees(eager, "Too many attempts");
   assert.equal((await sql`select 1 from orders where not is_test`).length, 3);
-});
-
-test("what test orders took is back on sale once the site is live, unless it was counted since", async () => {
-  await addProduct({ slug: "mug", price: 1000, stock: 5 });
-  await addProduct({ slug: "vase", price: 1000, stock: 5 });
-  await Promise.all([order(site, "mug"), order(site, "vase")]);
-  assert.equal(await stockOf("mug"), 4);
-  await sql`update variants set stock = 9 where sku = 'VASE'`;
-
-  await fetch(`${live.url}/api/housekeeping`, { method: "POST" });
-  assert.deepEqual([await stockOf("mug"), await stockOf("vase")], [5, 9]);
-  await sql`select release_order(id, false) from orders`;
-  assert.deepEqual([await stockOf("mug"), await stockOf("vase")], [5, 9], "cancelling them adds nothing more");
 });

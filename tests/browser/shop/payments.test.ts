@@ -1,18 +1,23 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { beforeEach, test } from "node:test";
 import { addProduct, lastOrder, queuedMail, sql, stockOf } from "./rig/database.ts";
 import { startMailbox } from "./rig/mailbox.ts";
 import { eventually } from "./rig/servers.ts";
 import { startSite } from "./rig/site.ts";
-import { addToCart, fill, newAdmin, open, order, press, sees } from "./rig/steps.ts";
+import { addToCart, fill, fillCheckout, newAdmin, open, order, press, sees, submitOrder } from "./rig/steps.ts";
 import { notify, pay, startStripe } from "./rig/stripe.ts";
 
-const [stripe, mailbox] = await Promise.all([startStripe(), startMailbox()]);
-const site = await startSite({}, { ...stripe.variables, ...mailbox.variables });
-const housekeeping = () => fetch(`${site.url}/api/housekeeping`, { method: "POST" });
+const [stripe, sandbox, mailbox] = await Promise.all([startStripe("live"), startStripe("test"), startMailbox()]);
+const live = { ...stripe.variables, ...mailbox.variables, SHOP_MODE: "live" };
+const [site, preview] = await Promise.all([
+  startSite({}, live),
+  startSite({}, { ...sandbox.variables, ...mailbox.variables }),
+]);
+beforeEach(() => sql`insert into shipping_rates (name) values ('Parcel')`);
+const housekeeping = (of = site) => fetch(`${of.url}/api/housekeeping`, { method: "POST" });
 
 test("a 19.99-euro mug is 1999 at Stripe, and a 1,200-yen mug is 1200", async () => {
-  const japanese = await startSite({ currency: "JPY", country: "JP", locale: "en-US" }, stripe.variables);
+  const japanese = await startSite({ currency: "JPY", country: "JP", locale: "en-US" }, live);
   for (const [shop, name, price, shown, amount, currency] of [
     [site, "euro-mug", "19.99", "€19.99", 1999, "eur"],
     [japanese, "yen-mug", "1200", "¥1,200", 1200, "jpy"],
@@ -83,9 +88,27 @@ test("a payment that neither the webhook nor the buyer reports is found before i
   await order(site, "vase");
   pay(stripe.lastSession());
   await sql`update orders set expires_at = now()`;
+  await sql`select release_expired_orders()`;
   await housekeeping();
   assert.equal((await lastOrder()).status, "confirmed");
   assert.equal(await stockOf("vase"), 0);
+});
+
+test("a buyer who paid and closed Stripe's page is shown that order, unless their cart has changed", async () => {
+  await addProduct({ slug: "mug", price: 1999 });
+  await addProduct({ slug: "vase", price: 4800 });
+  const buyer = await order(site, "mug");
+  pay(stripe.lastSession());
+  await addToCart(buyer, "vase");
+  await fillCheckout(buyer);
+  await submitOrder(buyer);
+  await buyer.waitForURL(/\/pay\//);
+  assert.equal(pay(stripe.lastSession()).amount_total, 6799);
+
+  await fillCheckout(buyer);
+  await submitOrder(buyer);
+  await sees(buyer, "Thank you for your order");
+  assert.equal((await sql`select 1 from orders where status = 'confirmed'`).length, 2);
 });
 
 test("a bank debit holds its stock until it fails", async () => {
@@ -119,7 +142,7 @@ test("a payment that comes after its item was sold to another is refunded", asyn
 
 test("a card order is mailed, shipped, invoiced, refunded and restocked", async () => {
   await addProduct({ slug: "mug", price: 2460, stock: 3 });
-  await sql`insert into shipping_rates (name, price_minor) values ('Parcel', 615)`;
+  await sql`update shipping_rates set price_minor = 615`;
   await sql`update settings set tax_mode = 'included', tax_percent = 23, email = 'owner@example.com',
     legal_name = 'Test Seller', address = '2 Test Road', invoice_prefix = 'INV-'`;
   const buyer = await order(site, "mug", { email: "card@example.com" });
@@ -144,6 +167,14 @@ test("a card order is mailed, shipped, invoiced, refunded and restocked", async 
   await sees(admin, "-€10.00");
   assert.deepEqual(stripe.refundsOf(session), [1000]);
   await mailbox.receives("card@example.com", /Refunded/);
+  stripe.refunds[stripe.refunds.length - 1].status = "failed";
+  await notify(site.url, "refund.failed", { payment_intent: session.payment_intent });
+  await admin.reload();
+  await fill(admin, { amount: "10" });
+  await press(admin, "Refund");
+  await sees(admin, "-€10.00");
+  assert.deepEqual(stripe.refundsOf(session), [1000], "a refund that failed is made again");
+  stripe.refunds.push({ amount: 500, payment_intent: session.payment_intent, status: "succeeded" });
   for (const amount_refunded of [1500, 1000]) {
     await notify(site.url, "charge.refunded", { payment_intent: session.payment_intent, amount_refunded });
   }
@@ -154,7 +185,7 @@ test("a card order is mailed, shipped, invoiced, refunded and restocked", async 
   assert.equal(await stockOf("mug"), 3);
 
   await press(admin, "Issue invoice");
-  await sees(admin, "TEST-INV-00001");
+  await sees(admin, "INV-00001");
   await sql`update settings set legal_name = 'Renamed'`;
   await admin.reload();
   assert.match(await admin.locator("article").innerText(), /Test Seller[^]*€30\.75[^]*23%\s+€25\.00\s+€5\.75/);
@@ -197,16 +228,16 @@ test("a message that the mail server turns away shows in the back office, and is
 
 test("a preview leaves the mail of a real order to the live site", async () => {
   await addProduct({ slug: "mug", price: 1999 });
-  await order(site, "mug");
+  await order(preview, "mug");
+  assert.ok(sandbox.lastSession().success_url?.startsWith(preview.url));
   await sql`update orders set is_test = false, status = 'confirmed'`;
-  await housekeeping();
+  await housekeeping(preview);
   assert.deepEqual([...(await sql`select distinct attempts from outbox`)], [{ attempts: 0 }]);
 });
 
 test("a preview offers no card payment with a live key", async () => {
   await addProduct({ slug: "mug", price: 1999 });
-  const preview = await startSite({}, { ...stripe.variables, STRIPE_SECRET_KEY: "sk_live_standin" });
-  const buyer = await preview.visitor();
+  const buyer = await (await startSite({}, stripe.variables)).visitor();
   await addToCart(buyer, "mug");
   await open(buyer, "/checkout");
   assert.deepEqual(

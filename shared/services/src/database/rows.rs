@@ -9,10 +9,6 @@ use shopwright_protocol::{Context, Error, Result, Tree};
 use super::{Api, Database, history, json, schema::Relation, text};
 
 const RESTORE: &str = include_str!("sql/restore.sql");
-/// Test orders stay behind, so the stock that they took comes back first.
-const RESTOCK: &str = "do $$ begin
-  if to_regprocedure('public.restock_test_orders()') is not null then perform public.restock_test_orders(); end if;
-end $$;";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Backup {
@@ -63,7 +59,6 @@ impl Database {
         let guard = schema.guard();
         let mut left_out = HashSet::new();
         if scope == Scope::WithoutCustomers {
-            self.value::<u8>(RESTOCK, "1").await?;
             left_out.extend(guard.personal_relations().into_iter().chain([("auth", "users")]));
             while let Some(table) = schema.tables().find(|table| joins(table, &left_out)) {
                 left_out.insert((&table.schema, &table.name));

@@ -126,9 +126,9 @@ export type Database = {
         Relationships: [];
       };
       variants: {
-        Row: { compare_at_minor: number | null; id: string; name: string; position: number; price_minor: number; product_id: string; sku: string | null; stock: number | null; taken_by_tests: number; weight_grams: number };
-        Insert: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor: number; product_id: string; sku?: string | null; stock?: number | null; taken_by_tests?: number; weight_grams?: number };
-        Update: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor?: number; product_id?: string; sku?: string | null; stock?: number | null; taken_by_tests?: number; weight_grams?: number };
+        Row: { compare_at_minor: number | null; id: string; name: string; position: number; price_minor: number; product_id: string; sku: string | null; stock: number | null; weight_grams: number };
+        Insert: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor: number; product_id: string; sku?: string | null; stock?: number | null; weight_grams?: number };
+        Update: { compare_at_minor?: number | null; id?: string; name?: string; position?: number; price_minor?: number; product_id?: string; sku?: string | null; stock?: number | null; weight_grams?: number };
         Relationships: [{ foreignKeyName: "variants_product_id_fkey"; columns: ["product_id"]; isOneToOne: false; referencedRelation: "products"; referencedColumns: ["id"] }];
       };
     };
@@ -152,7 +152,6 @@ export type Database = {
       record_payment: { Args: { target: string; payment_intent: string }; Returns: undefined };
       release_expired_orders: { Args: Record<PropertyKey, never>; Returns: number };
       release_order: { Args: { target: string; only_if_pending: boolean }; Returns: boolean };
-      restock_test_orders: { Args: Record<PropertyKey, never>; Returns: undefined };
       take_allowance: { Args: { limit_key: string; per_hour: number }; Returns: boolean };
     };
     Enums: { [_ in never]: never };

@@ -41,6 +41,10 @@ export function dayOf(iso: string): string {
 
 /** The moment at which the site's clocks show this time on this day. */
 export function momentOn(day: string, time: string): string {
-  const zone = new Date(`${day}T${time}Z`).toLocaleString("en", { timeZone, timeZoneName: "longOffset" });
-  return new Date(`${day}T${time}${zone.split("GMT")[1] || "Z"}`).toISOString();
+  const withOffsetAt = (moment: Date): Date => {
+    const zone = moment.toLocaleString("en", { timeZone, timeZoneName: "longOffset" });
+    return new Date(`${day}T${time}${zone.split("GMT")[1] || "Z"}`);
+  };
+  // The first guess can lie on the other side of a change of the clocks.
+  return withOffsetAt(withOffsetAt(new Date(`${day}T${time}Z`))).toISOString();
 }

@@ -15,8 +15,10 @@ export function searchTerms(query: string): string[] {
   return words(fold(query)).slice(0, 8);
 }
 
+/** Only Latin letters lose their accents: in other scripts that would make another word. */
 export function slugify(name: string): string {
-  return words(fold(name)).join("-").normalize("NFC").slice(0, 80);
+  const plain = name.normalize("NFKD").replace(/(?<=\p{ASCII})\p{M}+/gu, "");
+  return [...words(plain.normalize("NFC").toLowerCase()).join("-")].slice(0, 100).join("");
 }
 
 type Uuid = `${string}-${string}`;

@@ -22,7 +22,7 @@ export type Session = Pick<
   | "cancel_url"
 >;
 
-const KEY = "sk_test_standin";
+const KEYS = { test: "sk_test_standin", live: "sk_live_standin" };
 const WEBHOOK_SECRET = "whsec_standin";
 
 const SESSION_PARAMETERS: (keyof Stripe.Checkout.SessionCreateParams)[] = [
@@ -37,9 +37,10 @@ const SESSION_PARAMETERS: (keyof Stripe.Checkout.SessionCreateParams)[] = [
   "cancel_url",
 ];
 
-export async function startStripe() {
+export async function startStripe(mode: keyof typeof KEYS) {
+  const secretKey = KEYS[mode];
   const sessions: Session[] = [];
-  const refunds: Pick<Stripe.Refund, "amount" | "payment_intent">[] = [];
+  const refunds: Pick<Stripe.Refund, "amount" | "payment_intent" | "status">[] = [];
   const webhooks: Pick<Stripe.WebhookEndpointCreateParams, "url">[] = [];
   const answered = new Map<unknown, object>();
 
@@ -59,13 +60,15 @@ export async function startStripe() {
   after(() => server.close().closeAllConnections());
 
   function call(request: IncomingMessage, form: URLSearchParams): object {
-    check(request.headers.authorization === `Bearer ${KEY}`, "Invalid API key");
+    check(request.headers.authorization === `Bearer ${secretKey}`, "Invalid API key");
     if (request.url === "/v1/webhook_endpoints?limit=1") return { object: "list", data: [] };
     if (request.url === "/v1/webhook_endpoints") {
       webhooks.push({ url: form.get("url") ?? "" });
       return { id: `we_${randomUUID()}`, secret: WEBHOOK_SECRET } satisfies Partial<Stripe.WebhookEndpoint>;
     }
     if (request.url === "/v1/refunds") return createRefund(form);
+    const [, payment] = request.url?.match(/^\/v1\/refunds\?payment_intent=(.+)/) ?? [];
+    if (payment) return { object: "list", has_more: false, data: refunds.filter((it) => it.payment_intent === payment) };
     if (request.url === "/v1/checkout/sessions") return createSession(form);
 
     const [, id, expire] = request.url?.match(/^\/v1\/checkout\/sessions\/([^/]+)(\/expire)?$/) ?? [];
@@ -106,7 +109,7 @@ export async function startStripe() {
   }
 
   function createRefund(form: URLSearchParams): object {
-    const refund = { amount: Number(form.get("amount")), payment_intent: form.get("payment_intent") };
+    const refund = { amount: Number(form.get("amount")), payment_intent: form.get("payment_intent"), status: "pending" };
     const paid = sessions.find((session) => session.payment_intent === refund.payment_intent);
     check(paid?.amount_total, "No such payment");
     const total = refundsOf(paid).reduce((sum, amount) => sum + amount, refund.amount);
@@ -116,12 +119,14 @@ export async function startStripe() {
   }
 
   function refundsOf(session: Session): number[] {
-    return refunds.filter((refund) => refund.payment_intent === session.payment_intent).map((refund) => refund.amount);
+    const standing = refunds.filter((it) => it.payment_intent === session.payment_intent && it.status !== "failed");
+    return standing.map((refund) => refund.amount);
   }
 
   return {
-    variables: { STRIPE_SECRET_KEY: KEY, STRIPE_WEBHOOK_SECRET: WEBHOOK_SECRET, STRIPE_API_URL: url },
+    variables: { STRIPE_SECRET_KEY: secretKey, STRIPE_WEBHOOK_SECRET: WEBHOOK_SECRET, STRIPE_API_URL: url },
     lastSession: () => sessions[sessions.length - 1],
+    refunds,
     refundsOf,
     webhooks,
   };

@@ -51,7 +51,7 @@ const INPUTS: Partial<Record<Kind, ComponentProps<"input">>> = {
 };
 
 function Input({ field, kind, value, options }: { field: FieldSpec; kind: Kind; value: unknown; options: Option[] }) {
-  const { name, hint } = field;
+  const { name, hint, placeholder } = field;
   const label = field.kind === "money" ? `${t.fields[name]} (${site.currency})` : t.fields[name];
   if (kind === "checkbox")
     return <Checkbox name={name} label={label} defaultChecked={value === true} className="col-span-full" />;
@@ -59,6 +59,6 @@ function Input({ field, kind, value, options }: { field: FieldSpec; kind: Kind; 
   const shared = { name, label, hint, required: field.blank === undefined, defaultValue: inputValue(kind, value) };
   if (kind === "select") return <Select {...shared} options={options} />;
   if (kind === "lines" || kind === "markdown")
-    return <TextArea {...shared} rows={kind === "lines" ? 3 : 8} className="col-span-full" />;
-  return <Field {...shared} {...INPUTS[kind]} />;
+    return <TextArea {...shared} placeholder={placeholder} rows={kind === "lines" ? 3 : 8} className="col-span-full" />;
+  return <Field {...shared} {...INPUTS[kind]} placeholder={placeholder} />;
 }

@@ -2,7 +2,7 @@
 
 import { redirect } from "next/navigation";
 import { z } from "zod";
-import { type CartLine, emptyCart, readCookie, writeCookie } from "@/lib/cart";
+import { type CartLine, emptyCart, readCookie, readQuantities, writeCookie } from "@/lib/cart";
 import { HOLD_MINUTES, startPayment, syncPayment } from "@/lib/checkout/payments";
 import { loadCart, paymentMethods, quoteDelivery } from "@/lib/checkout/quote";
 import { chargesRealCards } from "@/lib/checkout/stripe";
@@ -10,7 +10,7 @@ import { email, formAction, id, optionalText, Refusal, text } from "@/lib/forms"
 import { t } from "@/lib/i18n";
 import { sendMailSoon } from "@/lib/mail/outbox";
 import { isLive } from "@/lib/mode";
-import { getOrder, releaseOrder } from "@/lib/orders";
+import { getOrder, type Order, releaseOrder } from "@/lib/orders";
 import { limit, limitVisitor } from "@/lib/rate-limit";
 import { site } from "@/lib/site";
 import { serviceDb } from "@/lib/supabase/service";
@@ -40,7 +40,9 @@ export const placeOrder = formAction(
   async ({ attempt, total, rate: rateId, method, terms: _, ...buyer }) => {
     const earlier = await getOrder(attempt);
     if (earlier && !["pending", "expired"].includes(earlier.status)) return finish(earlier.id);
-    await abandonPayment();
+    // A reply that was lost set no cookie.
+    const paid = await endPayment(earlier?.status === "pending" ? earlier : await getOrder(await readCookie("order")));
+    if (paid && holdsJust(paid, await readQuantities())) return finish(paid.id);
 
     const cart = await loadCart();
     const { country, rate } = await quoteDelivery(cart.lines, { country: buyer.country, rate: rateId });
@@ -82,13 +84,23 @@ export const placeOrder = formAction(
 
 /** Gives up a payment that the buyer walked away from, so that its stock is theirs to buy again. */
 export async function abandonPayment(): Promise<void> {
-  const held = await getOrder(await readCookie("order"));
-  if (!held) return;
+  const paid = await endPayment(await getOrder(await readCookie("order")));
+  if (paid) await finish(paid.id);
+}
+
+/** Returns the order if it turns out to stand. */
+async function endPayment(held: Order | null): Promise<Order | null> {
+  if (!held) return null;
   if (held.status === "pending") await syncPayment(held, { giveUp: true });
   await writeCookie("order", "");
 
   const status = (await getOrder(held.id))?.status;
-  if (status !== "expired" && status !== "cancelled") await finish(held.id);
+  return status === "expired" || status === "cancelled" ? null : held;
+}
+
+/** A buyer who paid and closed Stripe's page still has that order's items in their cart. */
+function holdsJust({ order_items: items }: Order, cart: Map<string, number>): boolean {
+  return items.length === cart.size && items.every((item) => cart.get(item.variant_id ?? "") === item.quantity);
 }
 
 /** An order that costs nothing to place is the easy way to empty a shop's shelves. */

@@ -62,6 +62,7 @@ export interface FieldSpec {
   /** Its value in a new record. */
   initial?: unknown;
   hint?: string;
+  placeholder?: string;
   options?: Option[];
 }
 

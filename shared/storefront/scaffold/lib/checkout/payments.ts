@@ -1,10 +1,12 @@
+import { headers } from "next/headers";
 import type Stripe from "stripe";
 import { t } from "@/lib/i18n";
-import { fromStripeAmount, toStripeAmount } from "@/lib/money";
+import { toStripeAmount } from "@/lib/money";
 import { getOrder, itemName, type Order, releaseOrder } from "@/lib/orders";
 import { site } from "@/lib/site";
 import { serviceDb } from "@/lib/supabase/service";
-import { stripe } from "./stripe";
+import { refund } from "./refunds";
+import { chargesRealCards, stripe } from "./stripe";
 
 // Every step here may run twice, or late, with the same result: Stripe repeats and reorders its events.
 
@@ -14,13 +16,14 @@ export const HOLD_MINUTES = 35;
 
 /** Opens Stripe's payment page for a pending order, and returns its address. */
 export async function startPayment(order: Order): Promise<string> {
-  const back = `${site.url}/api/stripe?order=${order.id}`;
+  // A draft deploy has an address of its own. Next has checked that the origin is this very site.
+  const back = `${(await headers()).get("origin") ?? site.url}/api/stripe?order=${order.id}`;
   const items = order.order_items.map((item) => `${item.quantity} × ${itemName(item)}`);
   // One line for the whole order, so that Stripe charges exactly the total that the buyer accepted.
   const price = {
     currency: order.currency.toLowerCase(),
     unit_amount: toStripeAmount(order.total_minor, order.currency),
-    product_data: { name: t.order.title(order.number), description: items.join(", ").slice(0, 500) },
+    product_data: { name: t.order.title(order.number), description: items.join(", ").slice(0, 500).toWellFormed() },
   };
   const session = await (
     await stripe()
@@ -69,7 +72,10 @@ async function recordPayment(order: Order, session: Stripe.Checkout.Session): Pr
 }
 
 /** Asks Stripe how the payment stands, and with `giveUp` ends it if it is still open. */
-export async function syncPayment(order: Order, { giveUp }: { giveUp: boolean }): Promise<void> {
+export async function syncPayment(
+  order: Pick<Order, "id" | "stripe_session_id">,
+  { giveUp }: { giveUp: boolean },
+): Promise<void> {
   if (!order.stripe_session_id) {
     if (giveUp) await releaseOrder(order.id, { onlyIfPending: true });
     return;
@@ -84,53 +90,18 @@ export async function endOverduePayments(): Promise<void> {
   const db = serviceDb();
   const { data: overdue } = await db
     .from("orders")
-    .select("stripe_session_id")
+    .select("id, stripe_session_id")
     .eq("status", "pending")
+    .eq("is_test", !chargesRealCards)
     .lt("expires_at", new Date().toISOString())
     .limit(20)
     .throwOnError();
-  for (const { stripe_session_id: id } of overdue) {
+  for (const order of overdue) {
     try {
-      if (id) await settle(await (await stripe()).checkout.sessions.retrieve(id));
+      await syncPayment(order, { giveUp: true });
     } catch (error) {
-      console.error(`Could not look up ${id} at Stripe:`, error);
+      console.error(`Could not look up ${order.stripe_session_id} at Stripe:`, error);
     }
   }
   await db.rpc("release_expired_orders").throwOnError();
-}
-
-/** Gives money back: through Stripe if it came that way, and otherwise only in the books. */
-export async function refund(order: Order, amountMinor: number): Promise<void> {
-  if (amountMinor === 0) return;
-  const refunded = order.refunded_minor + amountMinor;
-  if (order.stripe_payment_intent) {
-    await (
-      await stripe()
-    ).refunds.create(
-      { payment_intent: order.stripe_payment_intent, amount: toStripeAmount(amountMinor, order.currency) },
-      { idempotencyKey: `refund-${order.id}-${order.refunded_minor}-${refunded}` },
-    );
-  }
-  await recordRefunded(order.id, refunded);
-}
-
-/** Picks up a refund that was made in Stripe's dashboard. */
-export async function settleRefunds(charge: Stripe.Charge): Promise<void> {
-  if (typeof charge.payment_intent !== "string") return;
-  const { data: order } = await serviceDb()
-    .from("orders")
-    .select("id, currency")
-    .eq("stripe_payment_intent", charge.payment_intent)
-    .maybeSingle()
-    .throwOnError();
-  if (order) await recordRefunded(order.id, fromStripeAmount(charge.amount_refunded, order.currency));
-}
-
-async function recordRefunded(id: string, totalMinor: number): Promise<void> {
-  await serviceDb()
-    .from("orders")
-    .update({ refunded_minor: totalMinor })
-    .eq("id", id)
-    .lt("refunded_minor", totalMinor)
-    .throwOnError();
 }

@@ -38,8 +38,6 @@ create table public.variants (
   compare_at_minor bigint check (compare_at_minor >= 0),
   -- Null: not counted.
   stock integer check (stock >= 0),
-  -- How many test orders have taken out of `stock`. They are still on the shelf: see the checkout migration.
-  taken_by_tests integer not null default 0,
   weight_grams integer not null default 0 check (weight_grams >= 0),
   position integer not null default 0
 );

@@ -6,40 +6,17 @@ language sql set search_path = '' as $$
   select pg_advisory_xact_lock(hashtext('public.orders'));
 $$;
 
--- Takes an order's items out of stock (-1), or puts them back (+1). A test order only borrows them:
--- a real order of the same variant ends the loan.
+-- Takes an order's items out of stock (-1), or puts them back (+1). A preview shares the live site's shelves,
+-- so a test order moves nothing.
 create function public.move_stock(target uuid, direction integer) returns void
 language sql set search_path = '' as $$
-  update public.variants v set
-    stock = v.stock
-      + case when o.is_test then least(direction * i.quantity, v.taken_by_tests)
-        else direction * i.quantity + v.taken_by_tests end,
-    taken_by_tests = case when o.is_test then greatest(v.taken_by_tests - direction * i.quantity, 0) else 0 end
+  update public.variants v set stock = v.stock + direction * i.quantity
   from public.orders o, (
     select variant_id, sum(quantity)::integer as quantity from public.order_items
     where order_id = target group by variant_id
   ) i
-  where o.id = target and v.id = i.variant_id and v.stock is not null;
+  where o.id = target and not o.is_test and v.id = i.variant_id and v.stock is not null;
 $$;
-
--- Gives back all that test orders have borrowed. A live site's housekeeping calls it.
-create function public.restock_test_orders() returns void
-language sql set search_path = '' as $$
-  select public.lock_orders();
-  update public.variants set stock = stock + taken_by_tests, taken_by_tests = 0 where taken_by_tests > 0;
-$$;
-
--- A stock that the owner sets is a count of the shelf, so there is nothing left to give back.
-create function public.forget_test_orders() returns trigger
-language plpgsql set search_path = '' as $$
-begin
-  new.taken_by_tests := 0;
-  return new;
-end;
-$$;
-create trigger forget_test_orders before update of stock on public.variants for each row
-  when (new.stock is distinct from old.stock and new.taken_by_tests = old.taken_by_tests)
-  execute function public.forget_test_orders();
 
 -- Puts an order's items back in stock, once, and ends the order if it has not shipped.
 create function public.release_order(target uuid, only_if_pending boolean) returns boolean
@@ -58,10 +35,12 @@ begin
 end;
 $$;
 
+-- An order that reached Stripe may have been paid, so it waits until Stripe has been asked, or for three days.
 create function public.release_expired_orders() returns integer
 language sql set search_path = '' as $$
   select count(public.release_order(id, true))::integer
-  from public.orders where status = 'pending' and expires_at < now();
+  from public.orders where status = 'pending' and expires_at < now()
+    and (stripe_session_id is null or expires_at < now() - interval '3 days');
 $$;
 
 -- Saves an order that the server has priced, and takes its stock. Answers 'placed', or why not:
@@ -163,10 +142,10 @@ $$;
 revoke execute on function
   public.lock_orders(), public.move_stock(uuid, integer), public.release_order(uuid, boolean),
   public.release_expired_orders(), public.place_order(jsonb, jsonb), public.record_payment(uuid, text),
-  public.issue_invoice(uuid, jsonb), public.restock_test_orders()
+  public.issue_invoice(uuid, jsonb)
   from public, anon, authenticated;
 grant execute on function
   public.lock_orders(), public.move_stock(uuid, integer), public.release_order(uuid, boolean),
   public.release_expired_orders(), public.place_order(jsonb, jsonb), public.record_payment(uuid, text),
-  public.issue_invoice(uuid, jsonb), public.restock_test_orders()
+  public.issue_invoice(uuid, jsonb)
   to service_role;

@@ -1,6 +1,5 @@
 import { endOverduePayments } from "@/lib/checkout/payments";
 import { sendDueMail } from "@/lib/mail/outbox";
-import { isLive } from "@/lib/mode";
 import { serviceDb } from "@/lib/supabase/service";
 
 const KEEP_MAIL_MS = 30 * 24 * 60 * 60 * 1000;
@@ -9,7 +8,6 @@ const KEEP_MAIL_MS = 30 * 24 * 60 * 60 * 1000;
 export async function POST(): Promise<Response> {
   const db = serviceDb();
   await endOverduePayments();
-  if (isLive) await db.rpc("restock_test_orders").throwOnError();
   await db.from("rate_limits").delete().lt("resets_at", new Date().toISOString()).throwOnError();
   await db.from("outbox").delete().lt("created_at", new Date(Date.now() - KEEP_MAIL_MS).toISOString()).throwOnError();
   await sendDueMail();

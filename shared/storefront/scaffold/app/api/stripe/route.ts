@@ -2,7 +2,8 @@ import { redirect } from "next/navigation";
 import type { NextRequest } from "next/server";
 import type Stripe from "stripe";
 import { emptyCart, readCookie, writeCookie } from "@/lib/cart";
-import { settle, settleRefunds, syncPayment } from "@/lib/checkout/payments";
+import { settle, syncPayment } from "@/lib/checkout/payments";
+import { settleRefunds } from "@/lib/checkout/refunds";
 import { stripe, takesCards } from "@/lib/checkout/stripe";
 import { sendMailSoon } from "@/lib/mail/outbox";
 import { getOrder } from "@/lib/orders";
@@ -30,6 +31,7 @@ export async function POST(request: NextRequest): Promise<Response> {
       await settle(event.data.object, { paymentFailed: true });
       break;
     case "charge.refunded":
+    case "refund.failed":
       await settleRefunds(event.data.object);
       break;
   }

@@ -14,11 +14,17 @@ export async function Settings({ db }: ScreenProps) {
     db.from("settings").select().single().throwOnError(),
     getSettings(),
   ]);
+  // A detail that is left empty follows lib/site.ts.
+  const inForce: Partial<Record<string, string>> = seller;
 
   return (
     <Screen title={t.admin.sections.settings}>
       <Panel>
-        <FieldsForm action={saveSettings} fields={SETTINGS_FIELDS} row={{ ...stored, ...seller, tax_mode: tax.mode }} />
+        <FieldsForm
+          action={saveSettings}
+          fields={SETTINGS_FIELDS.map((field) => ({ ...field, placeholder: inForce[field.name] }))}
+          row={{ ...stored, tax_mode: tax.mode }}
+        />
       </Panel>
       <Panel title={t.admin.connections}>
         <Connection

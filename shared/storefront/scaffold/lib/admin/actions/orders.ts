@@ -4,7 +4,8 @@ import { redirect } from "next/navigation";
 import { z } from "zod";
 import { money } from "@/lib/admin/fields";
 import { adminAction } from "@/lib/admin/session";
-import { refund, syncPayment } from "@/lib/checkout/payments";
+import { syncPayment } from "@/lib/checkout/payments";
+import { refund } from "@/lib/checkout/refunds";
 import { id, optionalText, Refusal } from "@/lib/forms";
 import { t } from "@/lib/i18n";
 import { sendMailSoon } from "@/lib/mail/outbox";
@@ -45,7 +46,7 @@ export const markPaid = adminAction(orderForm, async (order) => {
     .throwOnError();
 });
 
-/** Refunds first: if that fails, the order stands and the admin can try again. */
+/** Refunds a card first: if that fails, the order stands and the admin can try again. */
 export const cancelOrder = adminAction(orderForm, async (input) => {
   const order = await load(input.id);
   if (order.status === "pending") {
@@ -54,7 +55,7 @@ export const cancelOrder = adminAction(orderForm, async (input) => {
     return;
   }
   if (order.status !== "confirmed") throw new Refusal(t.form.outdated);
-  if (order.paid_at) await explainFailure(refund(order, order.total_minor - order.refunded_minor));
+  if (order.stripe_payment_intent) await explainFailure(refund(order, order.total_minor - order.refunded_minor));
   await releaseOrder(order.id, { onlyIfPending: false });
   sendMailSoon();
 });
