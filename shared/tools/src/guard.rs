@@ -16,9 +16,7 @@ pub(crate) fn admit(bench: &Workbench<'_>, mut outcome: Outcome) -> Result<Outco
     }
 
     let after = bench.tree.with(files);
-    if !bench.tree.paths().any(|file| path::file_name(file) == "package.json")
-        && !after.contains("shopwright.json")
-    {
+    if !bench.tree.paths().any(|file| path::file_name(file) == "package.json") && !after.is_on_scaffold() {
         return Err(Error::invalid("no_project", "The repository has no project yet.")
             .hint("Call scaffold_next_project first."));
     }

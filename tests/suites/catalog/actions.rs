@@ -56,6 +56,17 @@ async fn each_action_changes_what_it_names_and_nothing_else() {
         assert_eq!(shop.rows(&format!("select {query}")).await, expected);
     }
 
+    shop.act(json!([
+        {"action": "save_post", "title": "C++ tips", "body": "One."},
+        {"action": "save_post", "title": "C# tips", "body": "Two."},
+        {"action": "save_shipping", "name": "Post", "free_over": 50},
+        {"action": "save_shipping", "name": "Post", "free_over": 0},
+    ]))
+    .await;
+    let tips = shop.rows("select slug, body from posts where title like 'C%' order by 1").await;
+    assert_eq!(tips, ["c-tips|One.", "c-tips-2|Two."]);
+    assert_eq!(shop.rows("select name, free_over_minor from shipping_rates").await, ["Post|"]);
+
     for (of, expected) in [
         ("products", r#""price":19.99"#),
         ("categories", "Gifts"),
@@ -151,6 +162,8 @@ async fn deleting_and_bulk_repricing_wait_and_a_sale_made_meanwhile_stands() {
 
     let one_by_one = vec![json!({"action": "update_variant", "product": "MUG-L", "price": 1}); 6];
     assert_eq!(shop.try_actions(json!(one_by_one)).await.status, Status::NeedsInput);
+    let two_at_a_time = vec![json!({"action": "update_variant", "product": "Speckled mug", "price": 1}); 3];
+    assert_eq!(shop.try_actions(json!(two_at_a_time)).await.status, Status::NeedsInput);
 }
 
 #[tokio::test]

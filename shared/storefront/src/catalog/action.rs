@@ -124,6 +124,7 @@ pub struct SaveShipping {
     pub name: String,
     pub description: Option<String>,
     pub price: Option<f64>,
+    /// 0 removes
     pub free_over: Option<f64>,
     /// ISO; [] is anywhere
     pub countries: Option<Vec<String>>,

@@ -52,6 +52,7 @@ pub struct Problem {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct NamedPhoto {
+    /// As the sheet wrote it, with `/` between folders.
     pub file: String,
     /// A SKU, or else the product's slug.
     pub product: String,
@@ -68,9 +69,7 @@ impl Display for Problem {
 
 /// Reads a CSV file or an xlsx workbook, whose prices must be in `currency`.
 pub fn read(file: &[u8], currency: &Currency) -> Result<Import> {
-    if file.len() > MAX_FILE_BYTES {
-        return Err(too_large(format_args!("over {} MB", MAX_FILE_BYTES >> 20)));
-    }
+    ensure_fits(file.len() as u64)?;
     let mut catalog = assembly::Catalog::default();
     for sheet in sheet::read(file)? {
         catalog.add(&sheet, currency);
@@ -95,6 +94,13 @@ impl Import {
             Plan::new(format!("{verb} {}", text::count(self.products.len(), "product")), &statements, input);
         Plan { risk: if update { Risk::NeedsApproval } else { Risk::None }, ..plan }
     }
+}
+
+pub fn ensure_fits(file_bytes: u64) -> Result<()> {
+    if file_bytes > MAX_FILE_BYTES as u64 {
+        return Err(too_large(format_args!("over {} MB", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(())
 }
 
 fn too_large(how: impl Display) -> Error {

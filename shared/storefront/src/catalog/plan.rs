@@ -14,7 +14,7 @@ use super::{Action, Currency, Shop, sql};
 
 /// More prices than this, set one by one in a run, are a bulk repricing.
 const MAX_PRICES_UNASKED: usize = 5;
-/// Starts the SQL of an action that sets one product's price, so that a run's can be counted.
+/// Starts the SQL of an action, once for each price that it sets, so that a run's can be counted.
 const PRICE_MARK: &str = "-- Sets a price.\n";
 const ROWS_MARK: &str = "rows: ";
 
@@ -30,7 +30,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Risk {
     None,
-    SetsOnePrice,
+    SetsPrices,
     /// Deletes rows, or rewrites them in bulk.
     NeedsApproval,
 }
@@ -88,22 +88,31 @@ impl Plan {
 
     /// The actions to stage after those in `staged`, given the rows of [`REMARKS`](Self::REMARKS).
     pub fn after_trial(plans: Vec<Self>, remarks: &[Value], staged: &[StoreAction]) -> Vec<StoreAction> {
-        let remarks = remarks.iter().map(|row| row["remark"].as_str());
-        let prices = staged.iter().filter(|action| action.sql.starts_with(PRICE_MARK)).count()
-            + plans.iter().filter(|plan| plan.risk == Risk::SetsOnePrice).count();
+        let tried = Vec::from_iter(plans.into_iter().zip(remarks.iter().map(|row| row["remark"].as_str())));
+        let marks = |action: &StoreAction| {
+            action.sql.split_inclusive('\n').take_while(|line| *line == PRICE_MARK).count()
+        };
+        let prices = staged.iter().map(marks).sum::<usize>()
+            + tried.iter().map(|(plan, remark)| plan.prices_set(*remark)).sum::<usize>();
         let action = |(plan, remark): (Self, Option<&str>)| {
-            let (mark, needs_approval) = match plan.risk {
-                Risk::None => ("", false),
-                Risk::SetsOnePrice => (PRICE_MARK, prices > MAX_PRICES_UNASKED),
-                Risk::NeedsApproval => ("", true),
+            let needs_approval = match plan.risk {
+                Risk::None => false,
+                Risk::SetsPrices => prices > MAX_PRICES_UNASKED,
+                Risk::NeedsApproval => true,
             };
             StoreAction {
-                sql: mark.to_owned() + &sql::block(&plan.statements, &plan.input),
+                sql: PRICE_MARK.repeat(plan.prices_set(remark)) + &sql::block(&plan.statements, &plan.input),
                 summary: remark.map_or(plan.summary.clone(), |remark| format!("{} ({remark})", plan.summary)),
                 needs_approval,
             }
         };
-        plans.into_iter().zip(remarks).map(action).collect()
+        tried.into_iter().map(action).collect()
+    }
+
+    /// `update_variant.sql` remarks "all 40 variants".
+    fn prices_set(&self, remark: Option<&str>) -> usize {
+        let variants = remark.and_then(|remark| remark.split(' ').nth(1)?.parse().ok());
+        if self.risk == Risk::SetsPrices { variants.unwrap_or(1) } else { 0 }
     }
 }
 

@@ -42,7 +42,7 @@ impl Inventory {
 
 impl Shop {
     pub fn read(tree: &Tree) -> Result<Self> {
-        let source = tree.text(SITE).filter(|_| tree.contains("shopwright.json")).ok_or_else(|| {
+        let source = tree.text(SITE).filter(|_| tree.is_on_scaffold()).ok_or_else(|| {
             Error::invalid("no_shop", "This project has no Shopwright shop, so it has no catalog or orders")
                 .hint("In an empty project, build the site first. Other projects keep their data in their own way.")
         })?;

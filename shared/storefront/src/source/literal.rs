@@ -10,6 +10,7 @@ use oxc_parser::Parser;
 use oxc_span::{GetSpan, SourceType, Span};
 use regex::Regex;
 use serde_json::{Map, Value};
+use shopwright_checks::code::parse_safely;
 
 use super::splice;
 
@@ -32,6 +33,10 @@ struct Property {
 
 impl<'a> Literal<'a> {
     pub(crate) fn find(source: &'a str, constant: &str) -> Option<Self> {
+        parse_safely(source, || Self::parse(source, constant))?
+    }
+
+    fn parse(source: &'a str, constant: &str) -> Option<Self> {
         let allocator = Allocator::default();
         let parsed = Parser::new(&allocator, source, SourceType::tsx()).parse();
         let declarations = parsed.program.body.iter().filter_map(|statement| match statement {
@@ -232,6 +237,15 @@ mod tests {
         assert_eq!(with("tone", json!("muted")), EDITED.replace("'mug'", "'mug',\r\n  tone: \"muted\""));
         assert_eq!(with("text", Value::Null), EDITED.replace("  text: greet(),\r\n", ""));
         assert_eq!(with("art", Value::Null), EDITED.replace("  art: 'mug'\r\n", ""));
+    }
+
+    #[test]
+    fn endless_nesting_is_no_literal() {
+        for opening in ["[", "!", "a?b:"] {
+            assert!(
+                Literal::find(&format!("const content = {}", opening.repeat(90_000)), "content").is_none()
+            );
+        }
     }
 
     #[test]

@@ -120,8 +120,13 @@ impl SiteSpec {
         for (field, detail) in details {
             dropped.extend(detail.take_if(|detail| !is_given(detail)).map(|_| format!("business.{field}")));
         }
-        let is_own_account =
-            |link: &Link| link.href.trim_end_matches('/').rsplit('/').next().is_some_and(&is_given);
+        // The shop's own name proves no account, so the network must have been named too.
+        let is_own_account = |link: &Link| {
+            let (network, account) =
+                (link.href.split('/').nth(2), link.href.trim_end_matches('/').rsplit('/').next());
+            let network = network.and_then(|host| host.trim_start_matches("www.").split('.').next());
+            [network, account].into_iter().all(|name| name.is_some_and(&is_given))
+        };
         dropped.extend(social.extract_if(.., |link| !is_own_account(link)).map(|_| "business.social".into()));
         for page in &mut self.pages {
             for section in &mut page.sections {

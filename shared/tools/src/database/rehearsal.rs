@@ -11,8 +11,7 @@ pub(crate) async fn rehearse(bench: &Workbench<'_>, mut outcome: Outcome) -> Res
     let is_migration = |path: &String| path.starts_with(Migration::FOLDER) && path.ends_with(".sql");
     let migrates = staged.files.keys().chain(&outcome.unstaged).any(is_migration);
     // The scaffold brings its own types, and its migrations need no database until something uses one.
-    let is_scaffolding =
-        !bench.tree.contains("shopwright.json") && staged.files.contains_key("shopwright.json");
+    let is_scaffolding = !bench.tree.is_on_scaffold() && staged.files.contains_key("shopwright.json");
     if is_scaffolding || !(migrates || staged.actions.iter().any(|action| action.needs_approval)) {
         return Ok(outcome);
     }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use shopwright_protocol::{Error, Result, text};
 
+use super::writing::ensure_fits;
+
 /// A stretch of the file, and what goes in its place.
 type Edit = (Range<usize>, String);
 
@@ -15,15 +17,14 @@ pub(super) fn replace(file: &str, old: &str, new: &str, all: bool) -> Result<Str
         );
     }
     let (old, new) = (with_line_endings_of(file, old), with_line_endings_of(file, new));
-    let mut edits: Vec<Edit> =
-        starts(file, &old).map(|start| (start..start + old.len(), new.clone())).collect();
-    if edits.is_empty() {
-        edits = loose_matches(file, &old).map(|found| fit_to_file(file, found, &old, &new)).collect();
-    }
-    match edits.len() {
+    let exact: Vec<_> = starts(file, &old).map(|start| start..start + old.len()).collect();
+    let is_exact = !exact.is_empty();
+    let places = if is_exact { exact } else { loose_matches(file, &old).collect() };
+    let edit = |place| if is_exact { (place, new.clone()) } else { fit_to_file(file, place, &old, &new) };
+    match places.len() {
         0 => Err(no_match(file, &old)),
-        2.. if !all => Err(ambiguous(file, &edits)),
-        _ => Ok(apply(file, edits)),
+        2.. if !all => Err(ambiguous(file, &places)),
+        _ => apply(file, places.into_iter().map(edit)),
     }
 }
 
@@ -79,23 +80,24 @@ fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
-fn apply(file: &str, edits: Vec<Edit>) -> String {
+fn apply(file: &str, edits: impl Iterator<Item = Edit>) -> Result<String> {
     let (mut edited, mut done) = (String::with_capacity(file.len()), 0);
     for (range, new) in edits {
         if range.start >= done {
             edited.extend([&file[done..range.start], &new]);
             done = range.end;
+            ensure_fits(edited.len())?;
         }
     }
-    edited + &file[done..]
+    Ok(edited + &file[done..])
 }
 
-fn ambiguous(file: &str, edits: &[Edit]) -> Error {
-    let line_of = |(range, _): &Edit| (file[..range.start].matches('\n').count() + 1).to_string();
-    let lines: Vec<String> = edits.iter().take(8).map(line_of).collect();
+fn ambiguous(file: &str, places: &[Range<usize>]) -> Error {
+    let line_of = |place: &Range<usize>| (file[..place.start].matches('\n').count() + 1).to_string();
+    let lines: Vec<String> = places.iter().take(8).map(line_of).collect();
     Error::invalid(
         "ambiguous",
-        format_args!("`old` matches {} places (lines {}).", edits.len(), lines.join(", ")),
+        format_args!("`old` matches {} places (lines {}).", places.len(), lines.join(", ")),
     )
     .hint("Nothing was changed. Include more of the text around the one you mean, or set all to true.")
 }
@@ -130,6 +132,13 @@ mod tests {
     #[test]
     fn a_loose_match_never_starts_inside_a_word() {
         assert_eq!(replace("subtotal  = 1", " total = 1", " total = 2", false).unwrap_err().code, "no_match");
+    }
+
+    #[test]
+    fn an_edit_that_would_fill_the_memory_is_refused() {
+        let (file, new) = ("e".repeat(900_000), "x".repeat(900_000));
+        assert_eq!(replace(&file, "e", &new, false).unwrap_err().code, "ambiguous");
+        assert_eq!(replace(&file, "e", &new, true).unwrap_err().code, "file_too_large");
     }
 
     #[test]

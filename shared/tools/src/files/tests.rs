@@ -10,6 +10,7 @@ fn project() -> Session {
     Session::on([
         ("package.json", "{}"),
         (".env.local", "TOKEN=hunter2"),
+        (".npmrc", "//registry.example/:_authToken=hunter3"),
         ("app/page.tsx", PAGE),
         ("app/[slug]/page.tsx", "export {};\n"),
         ("supabase/migrations/1_first.sql", "select 1;"),

@@ -53,12 +53,17 @@ pub(super) fn knowledge(
     }
 }
 
-/// Stages a file's new text. `known` says whether the writer now knows all of it.
-pub(super) fn stage(verb: &str, path: String, text: String, known: bool) -> Result<Outcome> {
-    if text.len() > MAX_FILE_BYTES {
-        return Err(Error::too_large("file_too_large", format_args!("{path} would be over 1 MB."))
+pub(super) fn ensure_fits(bytes: usize) -> Result<()> {
+    if bytes > MAX_FILE_BYTES {
+        return Err(Error::too_large("file_too_large", "The file would be over 1 MB.")
             .hint("Split it into smaller files."));
     }
+    Ok(())
+}
+
+/// Stages a file's new text. `known` says whether the writer now knows all of it.
+pub(super) fn stage(verb: &str, path: String, text: String, known: bool) -> Result<Outcome> {
+    ensure_fits(text.len())?;
     let content = Content::from(text);
     let sha = content.blob_sha();
     let seen = if known { Seen::whole(sha.clone()) } else { Seen { sha: sha.clone(), lines: 0 } };

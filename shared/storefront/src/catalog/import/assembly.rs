@@ -116,7 +116,7 @@ impl Catalog {
         if !record.has_variant() {
             return Ok(());
         }
-        if record.has_type("variation") && record.status() != ProductStatus::Active {
+        if record.has_type("variation") && record.status()? != ProductStatus::Active {
             self.notes.insert("Variations that were switched off were left out.");
             return Ok(());
         }
@@ -155,10 +155,12 @@ impl Catalog {
             product.images.retain(|url| seen.insert(url.clone()));
             let key =
                 product.variants.iter().find_map(|variant| variant.sku.as_ref()).unwrap_or(&product.slug);
-            photos.extend(product.images.extract_if(.., |image| !is_address(image)).map(|path| NamedPhoto {
-                file: path.rsplit(['/', '\\']).next().unwrap_or_default().into(),
-                product: key.clone(),
-            }));
+            photos.extend(
+                product
+                    .images
+                    .extract_if(.., |image| !is_address(image))
+                    .map(|path| NamedPhoto { file: path.replace('\\', "/"), product: key.clone() }),
+            );
             // A buyer must be able to tell variants apart.
             if let several @ [_, _, ..] = product.variants.as_mut_slice() {
                 for variant in several.iter_mut().filter(|variant| variant.name.is_empty()) {

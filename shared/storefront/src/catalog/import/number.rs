@@ -1,5 +1,6 @@
 //! Numbers as people write them: `1,234.50`, `1.234,50 €`, `CHF 1'234.–`, `1 200円`.
 
+use shopwright_checks::text::fold;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::catalog::Currency;
@@ -57,7 +58,10 @@ impl Written {
         let text = exponential.map_or_else(|| text.to_owned(), |number| format!("{number:.4}"));
         let plain: String = text.trim_start_matches('\'').nfkc().map(western).collect();
         let start = plain.find(|c: char| c.is_ascii_digit())?;
-        let start = if matches!(&plain[..start], "." | "," | "$.") { start - 1 } else { start };
+        // The point of `£.99` is the number's, and that of `Rs.50` the unit's.
+        let before_mark =
+            plain[..start].strip_suffix(['.', ',']).filter(|unit| !unit.ends_with(char::is_alphabetic));
+        let start = before_mark.map_or(start, str::len);
         let end = plain.rfind(|c: char| c.is_ascii_digit())? + 1;
         let (before, after) = (&plain[..start], plain[end..].replace(".-", "").replace(",-", ""));
         let around = format!("{before} {after}");
@@ -139,6 +143,16 @@ pub(super) fn is_in(unit: &str, currency: &Currency) -> Option<bool> {
     Some(is_in || *currency == Currency::undecided())
 }
 
+/// Whether the unit in a price's heading, though no known currency, could still change what the amounts mean.
+pub(super) fn may_be_money(unit: &str) -> bool {
+    let is_code = unit.len() == 3 && unit.bytes().all(|byte| byte.is_ascii_uppercase());
+    let is_coin = ["cent", "cents", "centimes", "centimos", "centavos", "pence", "minor"]
+        .contains(&fold(unit).as_str());
+    is_coin
+        || (is_code
+            && !["TTC", "VAT", "IVA", "TVA", "GST", "TAX", "RRP", "PVP", "UVP", "NET"].contains(&unit))
+}
+
 pub(super) fn grams_in(unit: &str) -> Option<f64> {
     match unit.to_lowercase().as_str() {
         "g" | "gr" | "grams" | "grammes" | "gramos" | "gramm" => Some(1.0),
@@ -169,6 +183,9 @@ mod tests {
             ("１２００円", 1200.0, "円"),
             ("١٢٫٥", 12.5, ""),
             (".5", 0.5, ""),
+            ("£.99", 0.99, "£"),
+            ("€ ,50", 0.5, "€"),
+            ("Rs.50", 50.0, "rs"),
             ("1.25E+01", 12.5, ""),
             ("0,125", 0.125, ""),
             ("(5.00)", -5.0, ""),

@@ -31,6 +31,34 @@ const NOT_PUBLISHED: &[&str] = &[
     "brouillon",
     "borrador",
     "entwurf",
+    "disabled",
+    "pending",
+    "inactif",
+    "inactivo",
+    "inaktiv",
+];
+const PUBLISHED: &[&str] = &[
+    "active",
+    "published",
+    "publish",
+    "public",
+    "visible",
+    "live",
+    "online",
+    "enabled",
+    "available",
+    "in stock",
+    "out of stock",
+    "sold out",
+    "on sale",
+    "actif",
+    "publie",
+    "en ligne",
+    "disponible",
+    "activo",
+    "publicado",
+    "aktiv",
+    "veroffentlicht",
 ];
 /// What people and programs put in a cell that has no value.
 const NOTHING: &[&str] = &["-", "–", "—", "n/a", "#n/a", "na", "null", "nan"];
@@ -138,7 +166,7 @@ impl<'a> Record<'a> {
                 .map(|text| html::to_markdown(&unescaped(text)))
                 .filter(|text| !text.is_empty()),
             category: self.category(),
-            status: self.status(),
+            status: self.status()?,
             featured: self.flag(Field::Featured),
             ..NewProduct::default()
         })
@@ -156,14 +184,19 @@ impl<'a> Record<'a> {
         (!["", "uncategorized"].contains(&fold(&name).as_str())).then_some(name)
     }
 
-    pub(super) fn status(self) -> ProductStatus {
-        let status_of = |(_, cell): (_, &Cell)| match word(cell).as_str() {
-            "archived" => Some(ProductStatus::Archived),
-            word if NO.contains(&word) || NOT_PUBLISHED.contains(&word) => Some(ProductStatus::Draft),
-            _ => None,
-        };
-        let said = self.cells(Field::Status).filter_map(status_of);
-        said.max_by_key(|status| *status == ProductStatus::Archived).unwrap_or_default()
+    pub(super) fn status(self) -> Result<ProductStatus, String> {
+        let mut status = ProductStatus::Active;
+        for (column, cell) in self.cells(Field::Status) {
+            match word(cell).as_str() {
+                "archived" | "discontinued" | "archive" | "archivado" | "archiviert" => {
+                    return Ok(ProductStatus::Archived);
+                }
+                word if NO.contains(&word) || NOT_PUBLISHED.contains(&word) => status = ProductStatus::Draft,
+                word if YES.contains(&word) || PUBLISHED.contains(&word) => {}
+                _ => return Err(fault(column, cell, "is no known status; write active, draft or archived")),
+            }
+        }
+        Ok(status)
     }
 
     /// Web addresses, and the names of files.
@@ -230,9 +263,14 @@ impl<'a> Record<'a> {
         let Notation { currency, decimal_mark } = self.notation;
         let fault = |why: &str| fault(column, cell, why);
         let written = Written::new(&cell.text).ok_or_else(|| fault("is not a number"))?;
-        let units =
-            [written.unit.clone(), column.unit.clone(), self.text(Field::Currency).unwrap_or_default()];
-        if let Some(other) = units.iter().find(|unit| number::is_in(unit, currency) == Some(false)) {
+        let named = self.text(Field::Currency).unwrap_or_default();
+        let may_be_money =
+            |unit: &str| *currency != Currency::undecided() && (unit == named || number::may_be_money(unit));
+        let is_other =
+            |unit: &&String| number::is_in(unit, currency).map_or_else(|| may_be_money(unit), |is_in| !is_in);
+        if let Some(other) =
+            [&written.unit, &column.unit, &named].into_iter().filter(|unit| !unit.is_empty()).find(is_other)
+        {
             return Err(fault(&format!("is in {}, and the shop sells in {currency}", other.to_uppercase())));
         }
         if !written.unit.is_empty() && number::is_in(&written.unit, currency).is_none() {

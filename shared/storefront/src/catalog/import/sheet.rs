@@ -1,6 +1,6 @@
 //! A file as rows under their headings, wherever in it those start.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use shopwright_protocol::{Error, Result};
@@ -115,11 +115,18 @@ fn text_cell(text: &str) -> Cell {
     Cell { text: text.trim_matches(is_blank).to_owned(), number: None }
 }
 
+/// Counts to just past the limit. The sizes that an archive declares may be missing, or untrue.
+fn unpacked_bytes(file: &[u8]) -> io::Result<u64> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(file))?;
+    (0..archive.len()).try_fold(0, |total, index| {
+        let room = MAX_UNPACKED_BYTES as u64 + 1 - total;
+        Ok(total + io::copy(&mut archive.by_index(index)?.take(room), &mut io::sink())?)
+    })
+}
+
 fn workbook(file: &[u8]) -> Result<Vec<(Option<String>, Vec<Row>)>> {
     let damaged = |_| unreadable("it is not an xlsx workbook, or it is damaged");
-    let unpacked =
-        zip::ZipArchive::new(Cursor::new(file)).ok().and_then(|archive| archive.decompressed_size());
-    if unpacked.is_some_and(|bytes| bytes > MAX_UNPACKED_BYTES as u128) {
+    if unpacked_bytes(file).map_err(|error| damaged(error.into()))? > MAX_UNPACKED_BYTES as u64 {
         return Err(too_large(format_args!("over {} MB once unpacked", MAX_UNPACKED_BYTES >> 20)));
     }
     let mut book = Xlsx::new(Cursor::new(file)).map_err(damaged)?;

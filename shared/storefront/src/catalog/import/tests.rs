@@ -152,6 +152,22 @@ fn each_bad_row_is_named_by_its_line_and_the_rest_go_in() {
 }
 
 #[test]
+fn an_unknown_currency_or_status_is_never_guessed() {
+    for (file, why) in [
+        ("Name,Price,Currency\nMug,1500,KES", "is in KES"),
+        ("Name,Price (KES)\nMug,1500", "is in KES"),
+        ("Name,Price (cents)\nMug,1500", "is in CENTS"),
+        ("Name,Price,Status\nMug,15,on hold", "is no known status"),
+    ] {
+        let problems = problems(&read_in("EUR", file).unwrap());
+        assert!(problems.len() == 1 && problems[0].contains(why), "{problems:?}");
+    }
+    let read = read_in("EUR", "Nom;Prix (TTC);Statut\nTasse;15;Inactif\nBol;9;Publié").unwrap();
+    let statuses = Vec::from_iter(read.products.iter().map(|product| product.status));
+    assert_eq!(statuses, [ProductStatus::Draft, ProductStatus::Active]);
+}
+
+#[test]
 fn a_mark_before_three_digits_is_read_by_the_currency_and_the_other_prices() {
     let first = |currency, prices: &str| {
         let import = read_in(currency, format!("Name;Price\nA;{prices}")).unwrap();

@@ -85,7 +85,7 @@ pub(super) fn update_variant(action: UpdateVariant, currency: &Currency, now: Ti
     input["variant"] = json!(action.variant);
     input["counted_at"] = json!(now);
     let plan = Plan::new(summary, include_str!("../sql/update_variant.sql"), naming(&action.product, input));
-    Ok(Plan { risk: if price.is_some() { Risk::SetsOnePrice } else { Risk::None }, ..plan })
+    Ok(Plan { risk: if price.is_some() { Risk::SetsPrices } else { Risk::None }, ..plan })
 }
 
 pub(super) fn reprice(Reprice { percent, category }: Reprice) -> Result<Plan> {

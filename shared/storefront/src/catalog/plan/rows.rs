@@ -77,6 +77,9 @@ pub(super) fn shipping(action: SaveShipping, currency: &Currency) -> Result<Plan
         "active": action.active,
     });
     let mut plan = SHIPPING.save(&required("name", action.name)?, row, price.is_none().then_some("`price`"));
+    plan.statements += &SHIPPING.fill(
+        "  update public.{table} set free_over_minor = null where free_over_minor = 0 and ({matches});",
+    );
     plan.summary.extend(price.map(|price| format!(" at {}", currency.format(price))));
     Ok(plan)
 }

@@ -40,17 +40,18 @@ impl Table {
         let mut all = [given_columns(&mut identity), changed.clone()].concat();
         all.sort();
         all.dedup();
+        let free_slug = if self.has_slug { include_str!("../sql/free_slug.sql") } else { "" };
         let statements = self
-            .fill(include_str!("../sql/save.sql"))
+            .fill(&include_str!("../sql/save.sql").replace("{free_slug}", free_slug))
             .replace("{changed}", &changed.join(", "))
             .replace("{all}", &all.join(", "));
-        let input = json!({ "name": name, "slug": slug(name), "row": row, "new": identity, "lacks": lacks });
+        let input = json!({ "name": name, "row": row, "new": identity, "lacks": lacks });
         Plan::new(format!("Save {} {name:?}", self.noun), &statements, input)
     }
 
     pub(super) fn fill(&self, statements: &str) -> String {
         let Self { name, label, .. } = self;
-        let by_slug = if self.has_slug { " or slug = input->>'slug'" } else { "" };
+        let by_slug = if self.has_slug { " or slug = input->>'name'" } else { "" };
         let names =
             format!("coalesce((select left(string_agg({label}, ', '), 600) from public.{name}), 'none')");
         statements

@@ -1,6 +1,6 @@
 do $action$
 declare
-  input constant jsonb := {input};
+  input jsonb := {input};
   the_product uuid;
   the_variant uuid;
   touched integer := 0;

@@ -1,4 +1,7 @@
 
+  delete from public.services sample using jsonb_populate_recordset(null::public.services, input->'services') given
+  where sample.slug = given.slug and sample.is_sample and not given.is_sample;
+
   with added as (
     insert into public.services (slug, name, description, duration_minutes, price_minor, capacity, is_sample, position)
     select slug, name, description, duration_minutes, price_minor, capacity, is_sample, ordinality

@@ -9,7 +9,7 @@
     raise sqlstate 'SW001' using message = format(
       'There is no "%s" yet, and a new one needs %s. There are: %s.', input->>'name', input->>'lacks', {names});
   elsif touched = 0 then
-    insert into public.{table} ({all})
+{free_slug}    insert into public.{table} ({all})
     select {all} from jsonb_populate_record(null::public.{table}, (input->'new') || (input->'row'));
     remark := 'new';
   end if;
