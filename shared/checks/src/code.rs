@@ -5,6 +5,7 @@ mod error_boundary;
 mod fix;
 mod imports;
 mod jsonc;
+mod nesting;
 mod outline;
 mod palette;
 mod placeholder;
@@ -17,16 +18,15 @@ use std::fmt::{self, Display};
 
 pub use dependents::dependents;
 pub use fix::fix;
+pub use nesting::parse_safely;
 use regex::Regex;
-use serde::Serialize;
-use shopwright_protocol::Tree;
+use shopwright_protocol::{Tree, path::file_name};
 use source::Source;
 
 /// More of one rule in one file would only bury the other findings.
 const MAX_PER_RULE_AND_FILE: usize = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
     Syntax,
     Placeholder,
@@ -36,7 +36,7 @@ pub enum Rule {
     Palette,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub path: String,
     /// Counted from 1.
@@ -103,19 +103,11 @@ fn faults_in(source: &Source, earlier: Option<&str>, tree: &Tree) -> Vec<Fault> 
     let mut faults = syntax::check(source);
     faults.extend(placeholder::check(source, earlier));
     faults.extend(secret::check(source));
-    if is_on_scaffold(tree) {
+    if tree.is_on_scaffold() {
         faults.extend(ui_kit::check(source));
         faults.extend(palette::check(source, tree));
     }
     faults
-}
-
-fn is_on_scaffold(tree: &Tree) -> bool {
-    tree.contains("shopwright.json")
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 fn file_stem(path: &str) -> &str {

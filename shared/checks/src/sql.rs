@@ -23,7 +23,7 @@ use std::fmt;
 use serde::Serialize;
 use shopwright_protocol::{Error, Result};
 
-pub use self::{guard::Guard, parse::MAX_BYTES};
+pub use self::guard::Guard;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]

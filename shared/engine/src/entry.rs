@@ -5,7 +5,7 @@ use shopwright_protocol::{
     Card, ChangeSet, ChangedFile, Check, Error, FileChanges, Message, ModelFailure, Reply, Stop, ToolSpec,
 };
 
-use crate::{Admission, Ending, Followed, Intentions, Outcome, SeenFiles};
+use crate::{Admission, Ending, Followed, Intentions, Outcome, SeenFiles, Undoing};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -65,6 +65,9 @@ pub struct Brief {
     pub draft: ChangeSet,
     /// What the run that staged it meant to do afterwards.
     pub intentions: Intentions,
+    /// The commits that the draft takes back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undoing: Vec<Undoing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -175,7 +175,7 @@ fn what_happened(state: &State, receipt: &Receipt) -> Option<String> {
         Phase::Cancelled => Some("Stopped. Nothing was changed.".into()),
         Phase::Red(errors) => {
             let errors = errors.join("\n");
-            let tail = text::tail(&errors, ERROR_TAIL_BYTES).replace("```", "'''");
+            let tail = text::inside_fence(text::tail(&errors, ERROR_TAIL_BYTES));
             Some(format!("The change did not pass its checks, so nothing was changed.\n\n```\n{tail}\n```"))
         }
         _ if receipt.status != Status::Answered || state.admission.model().is_none() => None,

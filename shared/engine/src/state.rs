@@ -186,6 +186,7 @@ impl State {
         self.base = brief.base.clone();
         self.draft = brief.draft.clone();
         self.seen = brief.seen.clone();
+        self.undoing = brief.undoing.clone();
         self.sequel.intentions = brief.intentions.clone();
         self.brief = Some(brief.clone());
         match self.admission.task.clone() {

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::text;
+
 /// Work that a tool schedules for after the run's commit. It is done in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -144,16 +146,25 @@ pub struct SiteFinding {
     pub message: String,
 }
 
+/// An address in a page can be of any length.
+const MAX_FINDING_BYTES: usize = 2000;
+
 impl SiteFinding {
     pub fn new(page: &str, fault: Fault, message: impl fmt::Display) -> Self {
         let stops_visitors = matches!(fault, Fault::RenderError | Fault::BrokenLink | Fault::BrokenImage);
         let severity = if stops_visitors { Severity::Error } else { Severity::Warning };
-        Self { severity, page: page.to_owned(), fault, subject: None, message: message.to_string() }
+        Self {
+            severity,
+            page: page.to_owned(),
+            fault,
+            subject: None,
+            message: text::head(&message.to_string(), MAX_FINDING_BYTES).into(),
+        }
     }
 
     #[must_use]
     pub fn about(self, subject: &str) -> Self {
-        Self { subject: Some(subject.to_owned()), ..self }
+        Self { subject: Some(text::head(subject, MAX_FINDING_BYTES).into()), ..self }
     }
 
     /// The message is left out: it holds measurements, which differ from one scan to the next.

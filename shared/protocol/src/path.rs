@@ -50,6 +50,11 @@ pub fn is_secret(path: &str) -> bool {
         || name.rsplit_once('.').is_some_and(|(_, extension)| KEY_EXTENSIONS.contains(&extension))
 }
 
+/// A file that a model may not see. An install needs `.npmrc`, and gets it without its tokens.
+pub fn may_hold_a_key(path: &str) -> bool {
+    is_secret(path) || file_name(path) == ".npmrc"
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,4 +1,4 @@
-//! Cutting text to size, always between characters.
+//! Cutting text to size, always between characters, and quoting it.
 
 /// At most the first `max_bytes` of `text`.
 pub fn head(text: &str, max_bytes: usize) -> &str {
@@ -8,6 +8,16 @@ pub fn head(text: &str, max_bytes: usize) -> &str {
 /// At most the last `max_bytes` of `text`.
 pub fn tail(text: &str, max_bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
+}
+
+/// `text` made unable to close the `<tag>` that it stands in.
+pub fn inside_tag(text: &str) -> String {
+    text.replace("</", "<\\/")
+}
+
+/// `text` made unable to close the Markdown code block that it stands in.
+pub fn inside_fence(text: &str) -> String {
+    text.replace("```", "'''")
 }
 
 /// "1 file", "2 files".

@@ -130,13 +130,18 @@ impl Tree {
         clean
     }
 
+    /// Whether the project began as our scaffold.
+    pub fn is_on_scaffold(&self) -> bool {
+        self.contains("shopwright.json")
+    }
+
     /// What a model may see: the same paths, with nothing of secrets and binaries but their names.
     #[must_use]
     pub fn for_model(&self) -> Self {
         let withheld = File { kind: FileKind::Withheld, content: Content::default() };
         self.iter()
             .map(|(path, file)| {
-                let hidden = path::is_secret(path) || (file.is_ordinary() && file.text().is_none());
+                let hidden = path::may_hold_a_key(path) || (file.is_ordinary() && file.text().is_none());
                 (path.to_owned(), if hidden { withheld.clone() } else { file.clone() })
             })
             .collect()

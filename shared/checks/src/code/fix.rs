@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shopwright_protocol::Tree;
 
-use super::{Source, error_boundary, file_stem, is_on_scaffold, outline::Outline, palette};
+use super::{Source, error_boundary, file_stem, outline::Outline, palette};
 
 const CLIENT_HOOKS: &[&str] = &[
     "useActionState",
@@ -37,7 +37,7 @@ pub fn fix(path: &str, text: &str, tree: &Tree) -> Option<String> {
         edits.extend(client_directive(&source, outline, tree));
         edits.extend(react_attribute_names(&source, outline));
     }
-    if is_on_scaffold(tree) {
+    if tree.is_on_scaffold() {
         edits.extend(token_classes(&source, tree));
     }
     edits.sort_by_key(|(range, _)| range.start);
@@ -103,6 +103,9 @@ fn react_attribute_names(source: &Source, outline: &Outline) -> Vec<Edit> {
 
 /// All or none: a token beside a stock colour that stays, such as grey text on a fixed yellow, may be unreadable.
 fn token_classes(source: &Source, tree: &Tree) -> Vec<Edit> {
+    if ["bg-white", "bg-black", "text-white", "text-black"].iter().any(|fixed| source.text.contains(fixed)) {
+        return Vec::new();
+    }
     let colours = palette::stock_colours(source, tree);
     let edits = colours.iter().map(|colour| Some((colour.range.clone(), colour.token_class()?)));
     edits.collect::<Option<_>>().unwrap_or_default()

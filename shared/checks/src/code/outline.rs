@@ -1,8 +1,6 @@
 //! Parses TypeScript and JavaScript, and keeps the few facts that the rules need.
-//!
-//! The parser recurses without a limit, so it runs on a stack sized for the worst that the file could hold.
 
-use std::{ops::Range, thread};
+use std::ops::Range;
 
 use oxc_allocator::Allocator;
 use oxc_ast::{AstKind, ast::*};
@@ -11,13 +9,9 @@ use oxc_parser::{ParseOptions, Parser};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::{GetSpan, SourceType, Span};
 
-const MAX_BRACKET_DEPTH: usize = 200;
+use super::nesting::{first_bracket_too_deep, parse_safely};
+
 const MAX_TREE_DEPTH: usize = 1_000;
-/// Only the part of a stack that is used takes memory.
-const STACK_PER_TOKEN: usize = 6 << 10;
-const STACK_BASE: usize = 1 << 20;
-/// A file with more is generated data, and is left to the build.
-const MAX_TOKENS: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Outline {
@@ -72,28 +66,9 @@ pub(super) fn read(path: &str, text: &str) -> Option<Outline> {
     let language = SourceType::from_path(path).ok()?;
     // Next.js takes JSX in any JavaScript file.
     let language = language.with_jsx(language.is_javascript());
-    if let Some(offset) = first_bracket_too_deep(text) {
-        return Some(Outline::too_deep(offset));
-    }
-    let tokens = tokens_that_may_nest(text);
-    if tokens > MAX_TOKENS {
-        return first_tag_too_deep(text).filter(|_| language.is_jsx()).map(Outline::too_deep);
-    }
-    thread::scope(|scope| {
-        let parser = thread::Builder::new().stack_size(STACK_BASE + tokens * STACK_PER_TOKEN);
-        parser.spawn_scoped(scope, || parse(text, language)).ok()?.join().ok()
-    })
-}
-
-fn first_bracket_too_deep(text: &str) -> Option<usize> {
-    let mut depth = 0_usize;
-    text.bytes().position(|byte| {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > MAX_BRACKET_DEPTH
+    parse_safely(text, || parse(text, language)).or_else(|| {
+        let tag = || first_tag_too_deep(text).filter(|_| language.is_jsx());
+        first_bracket_too_deep(text).or_else(tag).map(Outline::too_deep)
     })
 }
 
@@ -109,13 +84,6 @@ fn first_tag_too_deep(text: &str) -> Option<usize> {
         }
         depth > MAX_TREE_DEPTH
     })
-}
-
-/// An upper bound on nesting that needs no lexer: each level opens with a word or a sign.
-fn tokens_that_may_nest(text: &str) -> usize {
-    let words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1).count();
-    let signs = text.bytes().filter(|byte| byte.is_ascii_punctuation() && !b")]},;\"'".contains(byte));
-    words + signs.count()
 }
 
 fn parse(text: &str, language: SourceType) -> Outline {

@@ -25,7 +25,10 @@ create function wipe() returns void language sql as $$ delete from orders $$;
 create function touch() returns trigger language plpgsql as $$ begin new.updated_at := now(); return new; end $$;
 create function greet() returns trigger language plpgsql security definer set search_path = '' as $$ begin insert into public.customers (id, email) values (new.id, new.email); return new; end $$; create trigger greet after insert on auth.users for each row execute function greet();
 create function mine() returns setof orders language sql security definer as $$ select * from orders where user_id = auth.uid() $$;
-create function all_orders() returns setof orders language sql security definer as $$ select * from orders $$; revoke execute on function all_orders from public;
+create function all_orders() returns setof orders language sql security definer as $$ select * from orders $$; revoke execute on function all_orders from public, anon, authenticated;
+create function all_orders() returns setof orders language plpgsql security definer as $$ begin if not public.is_admin() then raise 'No'; end if; return query select * from orders; end $$;
+create function mine() returns setof orders language plpgsql security definer as $$ declare me uuid := auth.uid(); begin return query select * from orders where user_id = me; end $$;
+create table contact_info (email text, phone text); create policy p on contact_info for select using (true);
 create function twice(n int) returns int return n * 2; select twice(2);
 create function named() returns text language plpgsql as $$ declare n text; begin select name into n from products; return n; end $$; select named();
 create function pair(out a int, out b int) language plpgsql as $$ declare r record; declare c cursor for select 1; begin select into strict r * from products; insert into brands default values returning id, 2 into a, b; open c; fetch c into r; end $$;
@@ -47,6 +50,10 @@ drop view if exists cheap; drop function if exists touch; drop index products_na
 create schema if not exists private;
 
 -- approve
+create function all_orders() returns setof orders language sql security definer as $$ select * from orders $$; revoke execute on function all_orders from public;
+create function recent() returns table (email text, total text) language sql security definer as $$ select email, public.format_money(total) from orders $$;
+create function all_orders() returns setof orders language sql security definer as $$ select * from orders where auth.uid() is not null $$;
+create table customer_info (email text, phone text); create policy p on customer_info for select using (true);
 delete from orders;
 delete from only public.orders o using products p where o.id = p.id;
 update products set price = 0;

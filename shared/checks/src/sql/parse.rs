@@ -7,7 +7,7 @@ use squawk_syntax::{SourceFile, SyntaxKind, SyntaxNode, ast::AstNode};
 
 use super::{Reason, Statement, Verdict, name::strings};
 
-pub const MAX_BYTES: usize = 100 * 1024;
+const MAX_BYTES: usize = 100 * 1024;
 pub(super) const TOO_DEEP: &str = "is nested too deeply to check";
 const MAX_BRACKETS: usize = 100;
 const MAX_CHAINED_TOKENS: usize = 1500;

@@ -13,7 +13,7 @@ use super::{
 };
 
 /// Words, in the singular, that name customers' data when they are in a table's name.
-const PERSONAL_TABLES: &str = "address admin appointment booking buyer cart checkout client contact customer \
+const PERSONAL_TABLES: &str = "admin appointment booking buyer cart checkout client customer \
     enquiry guest inquiry invoice lead message newsletter order outbox payment purchase refund reservation \
     session shipment shopper signup submission subscriber subscription ticket transaction waitlist";
 /// Supabase's guides publish a `profiles` table, so for these it depends on the columns.
@@ -45,7 +45,8 @@ pub(super) fn looks_personal(table: &Name, columns: Option<&[(String, String)]>)
     };
     table.is_in("auth")
         || table.is_in("vault")
-        || (!ends_in(CONTACT_TABLES) && (mentions(PERSONAL_TABLES) || by_columns))
+        || mentions(PERSONAL_TABLES)
+        || (!ends_in(CONTACT_TABLES) && (mentions("address contact") || by_columns))
 }
 
 fn singulars(word: &str) -> impl Iterator<Item = String> {
@@ -111,14 +112,25 @@ fn asks_who(node: &SyntaxNode) -> bool {
         if function.is("auth", "role") || function.is("auth", "jwt") || function.name == "current_setting" {
             return !names_a_visitor_role;
         }
-        // A function of the shop's own, such as `is_admin()`, is taken at its word. The rehearsal tries it.
+        // A function of the shop's own, such as `is_admin()`, is taken at its word.
         function.is_in("auth") || !functions::is_harmless(&function)
     };
     node.descendants().filter_map(|part| Name::called_by(&part)).any(identifies)
 }
 
 pub(super) fn access(body: &SyntaxNode) -> Access {
-    Access { relations: Name::relations(body).collect(), checks_caller: asks_who(body) }
+    let checks_caller = body.descendants().any(|part| match part.kind() {
+        WHERE_CLAUSE | ON_CLAUSE => {
+            part.children().find_map(Expr::cast).is_some_and(|it| depends_on_caller(&it))
+        }
+        PLPGSQL_IF_STMT | PLPGSQL_ELSIF_CLAUSE => {
+            part.first_child().is_some_and(|condition| asks_who(&condition))
+        }
+        // `me uuid := auth.uid()`
+        PLPGSQL_DECLARE_SECTION => asks_who(&part),
+        _ => false,
+    });
+    Access { relations: Name::relations(body).collect(), checks_caller }
 }
 
 pub(super) fn view(node: &SyntaxNode) -> Vec<Effect> {

@@ -47,7 +47,7 @@ fn capacity(kind: &str) -> Capacity {
 pub(super) fn widens(from: Option<&str>, to: &str) -> bool {
     let from = from.map(|kind| kind.replace(' ', ""));
     match (from.as_deref().map(capacity), capacity(to)) {
-        (_, Capacity::Text { length: u32::MAX } | Capacity::Number { whole: u32::MAX, .. }) => true,
+        (_, Capacity::Text { length: u32::MAX }) | (None, Capacity::Number { whole: u32::MAX, .. }) => true,
         (None, _) => matches!(to, "bigint" | "int8"),
         (Some(Capacity::Text { length: old }), Capacity::Text { length }) => length >= old,
         (

@@ -46,15 +46,14 @@ pub fn system(mode: Mode, tools: &[ToolSpec], context: &Context, repository: &Tr
         ("repository", &map(repository)),
     ];
     for (tag, body) in blocks.into_iter().filter(|(_, body)| !body.is_empty()) {
-        // A body that holds a closing tag must not end its block.
-        let _ = write!(prompt, "\n<{tag}>\n{}\n</{tag}>\n", body.replace("</", "<\\/"));
+        let _ = write!(prompt, "\n<{tag}>\n{}\n</{tag}>\n", text::inside_tag(body));
     }
     prompt
 }
 
 /// The message that opens a repair round. The first errors are usually the cause of the rest.
 pub(crate) fn repair(errors: &[String], round: u32, limits: &Limits) -> String {
-    let errors = errors.join("\n\n");
+    let errors = text::inside_tag(&errors.join("\n\n"));
     format!(
         "This is from Shopwright's checks, not from the owner. Your changes are still staged, but they \
          failed, so nothing has been committed.\n\n<errors>\n{}\n</errors>\n\n\

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use shopwright_protocol::{Card, CustomDomain, Deployment, Error, FileChanges, FollowUp, Stop};
+use shopwright_protocol::{Card, CustomDomain, Deployment, Error, FileChanges, Finish, FollowUp, Stop};
 
 use self::scan::Scan;
 pub use self::{intentions::Intentions, scan::ScanPass};
@@ -146,9 +146,14 @@ impl State {
     pub fn commit_may_publish(&self) -> bool {
         let Intentions { pending, has_read_outside } = &self.sequel.intentions;
         self.admission.commits_publish
-            && self.stop == Some(Stop::Natural)
+            && self.ended_by_itself()
             && !has_read_outside
             && !pending.iter().any(FollowUp::publishes)
+    }
+
+    fn ended_by_itself(&self) -> bool {
+        self.stop == Some(Stop::Natural)
+            && !matches!(self.turn.finish, Some(Finish::Length | Finish::Refusal))
     }
 
     fn has_settled(&self) -> bool {
@@ -161,7 +166,7 @@ impl State {
 
     /// Work that was cut short, or that went to a side branch, is not what the owner meant to publish.
     fn is_fit_to_follow(&self) -> bool {
-        let is_whole = self.stop == Some(Stop::Natural) || self.sequel.steps > 0;
+        let is_whole = self.ended_by_itself() || self.sequel.steps > 0;
         is_whole
             && !self.sequel.intentions.need_approval()
             && !self.landing().is_some_and(|landing| self.is_set_aside(landing))

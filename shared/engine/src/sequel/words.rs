@@ -73,7 +73,7 @@ fn list(findings: &[SiteFinding]) -> String {
 }
 
 pub(super) fn dropped(errors: &[String]) -> String {
-    let errors = text::head(&errors.join("\n"), 1000).replace("```", "'''");
+    let errors = text::inside_fence(text::head(&errors.join("\n"), 1000));
     format!(
         "Some fixes were left out, because the site did not pass its checks with them.\n\n```\n{errors}\n```"
     )
@@ -86,6 +86,6 @@ pub(super) fn fix_round(findings: &[SiteFinding], turns: u32) -> String {
          <findings>\n{}\n</findings>\n\n\
          You have {turns} turns. Mend what can be mended in code, errors first, without removing a page or \
          inventing facts about the business. Then say in a sentence or two what only the owner can mend.",
-        list(findings).replace("</", "<\\/"),
+        text::inside_tag(&list(findings)),
     )
 }

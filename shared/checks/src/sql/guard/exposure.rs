@@ -70,13 +70,14 @@ impl Exposures {
         }
     }
 
-    /// A new function is everyone's to call. On projects with default grants, a new view is everyone's to read.
+    /// A new function is everyone's to call. On projects with default grants, each visitor's role also gets a
+    /// grant of its own, on functions and views.
     pub(super) fn consider(&mut self, object: &Name, catalog: &Catalog, statement: &Statement) {
         if self.grant(object, catalog, statement)
             && !catalog.routines(object).is_empty()
             && let Some(open) = self.0.last_mut()
         {
-            open.open_to = vec!["public"];
+            open.open_to.push("public");
         }
     }
 
