@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 
 use crate::{
     App,
+    accounts::User,
     admit::{self, NewMessage},
     agenda::{Appointment, Business, sortable},
     alerts::{self, AlertKind},
@@ -235,10 +236,14 @@ pub(crate) async fn fire(
         text: automation.message.clone(),
         mode: Some(Mode::Agent),
         tier: Some(Tier::Medium),
+        is_scheduled: true,
         ..NewMessage::default()
     };
-    // Whoever accepted it may have lost their place in the project since.
-    let admitted = admit::message(app, &automation.user, project, message);
+    // Whoever accepted it may have been suspended, or lost their place in the project, since.
+    let admitted = async {
+        User::load(app, &automation.user).await?.ensure_not_suspended()?;
+        admit::message(app, &automation.user, project, message).await
+    };
     let later = Schedule::parse(&automation.schedule, &automation.time_zone)?;
     let missed = later.firings_after(due).take_while(|time| *time <= now).count();
     let firing = match admitted.await {

@@ -1,6 +1,6 @@
 //! What a run starts from. Admission gathers it where it can, and otherwise the driver's first step does.
 
-use shopwright_engine::{Admission, Base, Brief, Intentions, SeenFiles, prompt};
+use shopwright_engine::{Admission, Base, Brief, Intentions, SeenFiles, Undoing, prompt};
 use shopwright_protocol::{ChangeSet, Message, Result, Tree};
 use shopwright_storefront::catalog::Inventory;
 
@@ -25,6 +25,7 @@ pub(crate) struct Footing {
     pub(crate) tree: Tree,
     pub(crate) draft: ChangeSet,
     pub(crate) intentions: Intentions,
+    pub(crate) undoing: Vec<Undoing>,
     pub(crate) inventory: Option<Inventory>,
 }
 
@@ -50,8 +51,8 @@ impl Background {
 
 pub(crate) fn compose(admission: &Admission, background: Background, footing: Footing) -> Brief {
     let Background { history, seen, mut context } = background;
-    let Footing { base, tree, draft, intentions, inventory } = footing;
-    let mut brief = Brief { base, history, seen, draft, intentions, ..Brief::default() };
+    let Footing { base, tree, draft, intentions, undoing, inventory } = footing;
+    let mut brief = Brief { base, history, seen, draft, intentions, undoing, ..Brief::default() };
     if admission.model().is_some() {
         brief.tools = shopwright_tools::specs(admission.mode);
         let tree = tree.with(&brief.draft.files);

@@ -18,7 +18,7 @@ use crate::{
         line,
         project::{Project, token_context},
     },
-    repository::Repository,
+    repository::{self, Repository},
 };
 
 /// A token is replaced while it can still outlast the longest job.
@@ -89,7 +89,10 @@ pub(crate) async fn token(app: &App, project: &Project) -> Result<Option<SecretS
 /// Nothing is stored until the new repository has answered, and has the project's history.
 pub(crate) async fn connect(app: &App, project: &Project, connection: Connection) -> Result<Project> {
     let (project, unchanged) = project.reload(app).await?;
-    let no_run_begins = line::while_empty(app.store(), &project.id).await?.ok_or_else(busy)?;
+    let no_run_begins = line::while_empty(app.store(), &project.id).await?.ok_or_else(line::busy)?;
+    if connection.create.is_some() {
+        ensure_history_can_follow(app, &project).await?;
+    }
     let address = address(app, &connection).await?;
     let named = Remote::parse(&address, connection.token)?;
     app.ensure_remote_allowed(&project.owner, &named.url).await?;
@@ -103,7 +106,7 @@ pub(crate) async fn connect(app: &App, project: &Project, connection: Connection
         moved.repo_token = Some(app.storage.vault.seal(&token_context(&project.id), &secret).await?);
     }
     bring_history(app, &project, &moved.remote(app).await?).await?;
-    if moved.save(app, unchanged, [no_run_begins]).await? { Ok(moved) } else { Err(busy()) }
+    if moved.save(app, unchanged, [no_run_begins]).await? { Ok(moved) } else { Err(line::busy()) }
 }
 
 async fn address(app: &App, connection: &Connection) -> Result<String> {
@@ -125,15 +128,21 @@ async fn address(app: &App, connection: &Connection) -> Result<String> {
 /// A repository of our own holds the only copy, so it always comes along. One on a host is the owner's to move.
 async fn bring_history(app: &App, project: &Project, target: &Remote) -> Result<()> {
     let is_empty = target.head().await?.commit.is_none();
-    if project.repo != target.url
-        && (project.has_built_in_repository(app) || (is_empty && app.local.is_some()))
-    {
+    if project.repo == target.url || !(is_empty || project.has_built_in_repository(app)) {
+        return Ok(());
+    }
+    ensure_history_can_follow(app, project).await?;
+    if app.local.is_some() {
         Repository::open(app, project).await?.mirror.copy_to(target).await?;
     }
     Ok(())
 }
 
-fn busy() -> Error {
-    Error::conflict("project_busy", "The project is being changed right now.")
-        .hint("Connect the repository once that has finished.")
+/// On a deployed stack requests have no git, so an empty repository would leave the project without its files.
+async fn ensure_history_can_follow(app: &App, project: &Project) -> Result<()> {
+    if app.local.is_some() || !repository::head(app, project).await.is_ok_and(|head| head.commit.is_some()) {
+        return Ok(());
+    }
+    Err(Error::conflict("repository_empty", "The new repository would have none of the project's files.")
+        .hint("Nothing was changed. Push the project's history there with `git push --mirror`, then connect it."))
 }

@@ -57,6 +57,7 @@ pub(crate) async fn purge(app: &App, project: &str) -> Result<()> {
             app.sites.remove(app, project, purpose).await?;
         }
         local.databases.remove(project).await?;
+        local.builder.forget(project).await?;
     }
     app.store().delete_partition(&project::partition(project)).await
 }

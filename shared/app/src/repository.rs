@@ -76,6 +76,10 @@ pub(crate) struct Repository<'a> {
 impl<'a> Repository<'a> {
     pub(crate) async fn open(app: &'a App, project: &'a Project) -> Result<Self> {
         let mirror = Mirror::open(app.mirrors.join(&project.id), project.remote(app).await?).await?;
+        // A worker Lambda serves every project in turn, on a small disk.
+        if app.local.is_none() {
+            mirror.make_room().await?;
+        }
         Ok(Self { app, project: &project.id, mirror })
     }
 

@@ -97,10 +97,6 @@ impl Blobs for S3Blobs {
         Ok(())
     }
 
-    async fn download_url(&self, name: &str) -> Result<Option<String>> {
-        self.presign_get(name).await.map(Some)
-    }
-
     async fn upload_url(&self, name: &str, size: u64) -> Result<Option<String>> {
         self.presign_put(name, Some(size.try_into().context("sizing an upload")?)).await.map(Some)
     }

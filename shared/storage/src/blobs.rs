@@ -19,11 +19,6 @@ pub trait Blobs: Send + Sync {
     /// Deletes a folder of blobs. With or without its last `/`, `a/b` covers `a/b/c` and not `a/bc`.
     async fn delete_prefix(&self, prefix: &str) -> Result<()>;
 
-    /// A short-lived URL from which anyone can GET the blob, if this form can serve one.
-    async fn download_url(&self, _name: &str) -> Result<Option<String>> {
-        Ok(None)
-    }
-
     /// A short-lived URL to which anyone can PUT exactly `size` bytes, if this form can serve one.
     async fn upload_url(&self, _name: &str, _size: u64) -> Result<Option<String>> {
         Ok(None)

@@ -63,10 +63,6 @@ impl Blobs for Patient {
         patiently(|| self.0.blobs.delete_prefix(prefix)).await
     }
 
-    async fn download_url(&self, name: &str) -> Result<Option<String>> {
-        self.0.blobs.download_url(name).await
-    }
-
     async fn upload_url(&self, name: &str, size: u64) -> Result<Option<String>> {
         self.0.blobs.upload_url(name, size).await
     }

@@ -24,8 +24,7 @@ async fn presigned_urls_carry_a_blob(blobs: &dyn Blobs) -> Result<()> {
     let url = blobs.upload_url("uploads/a", 5).await?.unwrap();
     assert!(url.contains("X-Amz-SignedHeaders=content-length"), "the size is not signed: {url}");
     reqwest::Client::new().put(url).body("image").send().await.unwrap().error_for_status().unwrap();
-    let download = reqwest::get(blobs.download_url("uploads/a").await?.unwrap()).await.unwrap();
-    assert_eq!(download.text().await.unwrap(), "image");
+    assert_eq!(blobs.get("uploads/a").await?.unwrap(), "image");
     Ok(())
 }
 

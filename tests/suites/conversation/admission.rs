@@ -140,3 +140,14 @@ async fn a_goal_is_pinned_shown_and_cleared_with_no_model() {
     rig.chat("shop", "Hi").await;
     assert!(!super::last_request(&rig).to_string().contains("100 mugs"));
 }
+
+#[tokio::test]
+async fn tool_calls_that_write_have_a_rate_of_their_own() {
+    let rig = shop(&[("SHOPWRIGHT_MESSAGES_PER_MINUTE", "1")]).await;
+    let note = |number: u8| json!({"path": format!("{number}.md"), "content": "A note."});
+    for number in 0..5 {
+        rig.tool("shop", "create_or_update_file", note(number)).await;
+    }
+    assert_eq!(error(&rig, "/v1/projects/shop/tools/create_or_update_file", note(5)).await.0, 429);
+    rig.tool("shop", "read_file", json!({"path": "0.md"})).await;
+}

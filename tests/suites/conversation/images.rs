@@ -79,6 +79,9 @@ async fn ten_megabytes_go_through_an_upload_and_stay_in_their_project() {
         error(&rig, "/v1/projects/shop/uploads", json!({"size": TEN_MB + 1})).await,
         (413, "image_too_large".into())
     );
+    rig.post("/v1/projects/shop/uploads", json!({"size": 5 * TEN_MB, "name": "Products.CSV"})).await;
+    let too_long = json!({"size": 5 * TEN_MB + 1, "name": "products.csv"});
+    assert_eq!(error(&rig, "/v1/projects/shop/uploads", too_long).await.0, 413);
     let upload = rig.post("/v1/projects/shop/uploads", json!({"size": TEN_MB})).await;
     let [target, url] = ["upload_url", "url"].map(|name| upload[name].as_str().unwrap().to_owned());
     let request = with_images(std::slice::from_ref(&url));

@@ -3,7 +3,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use shopwright_protocol::Status;
 use shopwright_standins::Inbox;
-use shopwright_tests::{Fault, Rig, SMALL_PROJECT, Turn, eventually};
+use shopwright_tests::{Api, Fault, Rig, SMALL_PROJECT, Turn, eventually};
 
 use crate::{SHOP, column};
 
@@ -99,4 +99,40 @@ async fn one_that_is_paused_or_deleted_does_not_fire() {
     rig.process.app.tick_at(Timestamp::now() + DAY * 2).await.unwrap();
     rig.process.app.idle().await;
     assert!(rig.model.requests().is_empty());
+}
+
+#[tokio::test]
+async fn a_firing_is_no_answer_to_the_last_ones_question() {
+    let ask = Turn::call("ask_clarification", json!({"questions": [{"question": "Which shelf?"}]}));
+    let (rig, automation) = nightly(ask).await;
+    for day in [1, 2] {
+        rig.process.app.tick_at(Timestamp::now() + DAY * day + SignedDuration::from_hours(1)).await.unwrap();
+        history(&rig, &automation).await;
+    }
+    let history = history(&rig, &automation).await;
+    assert_eq!(column(&history, "status"), ["needs_input"; 2]);
+    let [second, first] = column(&history, "run")[..] else { panic!("{history}") };
+    let answer = rig.post_for_stream(&format!("/v1/runs/{first}/accept"), &json!({"answers": ["Top"]})).await;
+    assert_ne!(answer.run, second);
+}
+
+#[tokio::test]
+async fn a_suspended_users_automation_spends_nothing() {
+    let (rig, automation) = nightly(Turn::say("All is in stock.")).await;
+    rig.send(Method::DELETE, &automation, Value::Null).await;
+    let invitation = rig.post("/v1/admin/invitations", json!({})).await;
+    let ada = rig.post("/v1/signup", json!({"name": "ada", "invitation": invitation["invitation"]})).await;
+    let ada = Api::new(&rig.url, ada["key"].as_str().unwrap());
+    rig.send(Method::PUT, &format!("{SHOP}/collaborators/ada"), Value::Null).await;
+    let proposal = json!({"name": "Hers", "schedule": "30 2 * * *", "time_zone": ZONE, "message": MESSAGE});
+    let card = ada.tool("shop", "propose_automation", proposal).await.receipt.run;
+    ada.post_for_stream(&format!("/v1/runs/{card}/accept"), &json!({})).await.finish().await;
+    rig.send(Method::PUT, "/v1/admin/users/ada", json!({"suspended": true})).await;
+
+    rig.process.app.tick_at(Timestamp::now() + DAY * 2).await.unwrap();
+    rig.process.app.idle().await;
+    assert!(rig.model.requests().is_empty());
+    rig.send(Method::PUT, "/v1/admin/users/ada", json!({"suspended": false})).await;
+    rig.process.app.tick_at(Timestamp::now() + DAY * 4).await.unwrap();
+    eventually(async || rig.model.requests().pop()).await;
 }

@@ -17,6 +17,9 @@ async fn a_project_is_connected_previewed_and_inspected_with_no_server() {
     ];
     let cli =
         Cli::new(UNHURRIED.into_iter().chain(own).map(|(name, value)| (name.into(), value.into())).collect());
+    let faulty = cli.home().join("spec.json");
+    std::fs::write(&faulty, r#"{"type": "spaceport"}"#).unwrap();
+    assert_eq!(cli.run(&["new", "shop", "--spec", faulty.to_str().unwrap()]).await.0, 1);
     let project = cli.json(0, &["new", "shop"]).await;
     let commit = Owner::clone_of(Path::new(project["repo"].as_str().unwrap())).push(&SMALL_PROJECT);
 
@@ -25,7 +28,7 @@ async fn a_project_is_connected_previewed_and_inspected_with_no_server() {
 
     assert_eq!(cli.run(&["secrets", "set", "MAP_TOKEN"]).await.0, 2);
     let mut setting = cli
-        .command(&["secrets", "set", "MAP_TOKEN", "--previews"])
+        .command(&["secrets", "set", "MAP_TOKEN", "--previews", "-p", "shop"])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .spawn()

@@ -117,6 +117,11 @@ async fn nothing_red_or_unfinished_is_deployed() {
     let cut_short = hosted.chat("shop", "Rename and publish").await.receipt;
     assert!(cut_short.commit.is_some() && cut_short.text.contains("Not done"), "{}", cut_short.text);
 
+    let start = Turn::write("notes.md", "Half of it").and("deploy_site", json!({}));
+    hosted.model.on("Write at length", [start, Turn::say("And the rest").finishing("length")]);
+    let broken_off = hosted.chat("shop", "Write at length").await.receipt;
+    assert!(broken_off.commit.is_some() && broken_off.text.contains("Not done"), "{}", broken_off.text);
+
     hosted.push("app/page.tsx", "export const price = TYPE_ERROR;\n");
     let red = hosted.deploy().await;
     assert!(red.text.contains("does not pass its checks") && red.text.contains("TYPE_ERROR"), "{}", red.text);

@@ -70,10 +70,7 @@ pub(crate) async fn authenticate<T, F: Future<Output = Result<T>>>(
     };
     let (confirmed, user, found) = tokio::join!(confirm, User::load(app, &name), look_up(name.clone()));
     confirmed?;
-    if user?.suspended {
-        return Err(Error::forbidden("suspended", "This account is suspended.")
-            .hint("Ask whoever runs this server. Your projects are kept."));
-    }
+    user?.ensure_not_suspended()?;
     Ok((name, found?))
 }
 

@@ -43,6 +43,14 @@ impl User {
     }
 
     /// Takes a name as someone typed it.
+    pub(crate) fn ensure_not_suspended(&self) -> Result<()> {
+        if self.suspended {
+            return Err(Error::forbidden("suspended", "This account is suspended.")
+                .hint("Ask whoever runs this server. Your projects are kept."));
+        }
+        Ok(())
+    }
+
     pub(crate) async fn load(app: &App, typed: &str) -> Result<Self> {
         let found = match normalize(typed) {
             Some(name) if name == LOCAL_OWNER && app.local.is_some() => Some(Self::built_in(&name)),

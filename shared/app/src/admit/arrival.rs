@@ -29,6 +29,8 @@ pub(crate) struct NewMessage {
     pub(crate) tier: Option<Tier>,
     /// The run whose card this message accepts.
     pub(crate) accepts: Option<String>,
+    /// Sent by a schedule, so it is nobody's answer to an open question.
+    pub(crate) is_scheduled: bool,
 }
 
 pub(crate) struct Arrival {

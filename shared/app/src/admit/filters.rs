@@ -111,6 +111,7 @@ impl Arrival {
         let (standing, NewMessage { mode, accepts, .. }) = (stored.standing, &message);
         let memory = standing.memory()?;
         let waiting = cards::awaiting_answer(app, &project.id, memory, accepts.as_deref()).await?;
+        let waiting = waiting.filter(|_| !message.is_scheduled);
         let router = Router {
             admission: &admission,
             message: &message,

@@ -24,8 +24,12 @@ pub(crate) use self::{
 use crate::{
     App,
     app::{new_id, now},
+    rate::Window,
     records::project::Project,
 };
+use shopwright_storage::unix_millis;
+
+const TOOL_CALLS_PER_MESSAGE: usize = 5;
 
 /// Gives the id of the message's run, in a project of the user's that is named by its id or its name.
 pub(crate) async fn message(
@@ -45,7 +49,13 @@ pub(crate) async fn tool(
     name: &str,
     arguments: String,
 ) -> Result<String> {
-    start(app, direct_call(app, user, project, name, arguments)?, Vec::new()).await
+    let call = direct_call(app, user, project, name, arguments)?;
+    // No model is paid for, but each may run a builder.
+    if call.mode.writes() {
+        let rate = Window::of_user(app, user, "tool calls", TOOL_CALLS_PER_MESSAGE).await?;
+        rate.take(app.store(), unix_millis()).await?;
+    }
+    start(app, call, Vec::new()).await
 }
 
 pub(crate) fn direct_call(

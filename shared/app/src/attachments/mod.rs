@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use shopwright_checks::secrets;
 use shopwright_protocol::{Error, Image, Result, text};
 use shopwright_services::photo::{Fit, Photo};
+use shopwright_storefront::catalog::import;
 
 use crate::App;
 
@@ -24,10 +25,12 @@ pub(crate) struct Attachment {
 
 impl Attachment {
     fn is_spreadsheet(&self) -> bool {
-        let name = self.name.as_deref().unwrap_or_default().to_lowercase();
-        self.url.starts_with("data:text/csv")
-            || [".csv", ".tsv", ".xlsx"].iter().any(|end| name.ends_with(end))
+        self.url.starts_with("data:text/csv") || self.name.as_deref().is_some_and(names_a_spreadsheet)
     }
+}
+
+fn names_a_spreadsheet(name: &str) -> bool {
+    [".csv", ".tsv", ".xlsx"].iter().any(|end| name.to_lowercase().ends_with(end))
 }
 
 pub(crate) struct Prepared {
@@ -54,8 +57,8 @@ pub(crate) async fn prepare(app: &App, project: &str, attachments: &[Attachment]
             Some(bytes) => bytes.clone(),
             None => original(app, project, &attachment.url).await?,
         };
-        check_size(app, &name, bytes.len() as u64)?;
         let is_image = !attachment.is_spreadsheet();
+        check_size(app, &name, bytes.len() as u64, is_image)?;
         let image = if is_image { Some(for_model(&name, bytes).await?) } else { None };
         let url = match inline {
             Some(bytes) => keep(app, project, bytes).await?,
@@ -106,7 +109,10 @@ fn decode(name: &str, data: &str) -> Result<Bytes> {
     })
 }
 
-fn check_size(app: &App, name: &str, size: u64) -> Result<()> {
+fn check_size(app: &App, name: &str, size: u64, is_image: bool) -> Result<()> {
+    if !is_image {
+        return import::ensure_fits(size);
+    }
     let most = app.settings.conversation.max_image_bytes;
     if size > most {
         let fault =

@@ -7,7 +7,7 @@ use shopwright_protocol::{Error, Result};
 use shopwright_storage::{Key, Write};
 use utoipa::ToSchema;
 
-use super::{SCHEME, blob_name, check_size};
+use super::{SCHEME, blob_name, check_size, names_a_spreadsheet};
 use crate::{
     App,
     app::{derived_id, new_id},
@@ -31,8 +31,8 @@ pub(crate) struct Ticket {
 }
 
 impl Upload {
-    pub(crate) async fn open(app: &App, project: &str, size: u64) -> Result<Self> {
-        check_size(app, "The file", size)?;
+    pub(crate) async fn open(app: &App, project: &str, name: &str, size: u64) -> Result<Self> {
+        check_size(app, "The file", size, !names_a_spreadsheet(name))?;
         let id = new_id();
         let blob = blob_name(project, &id);
         let upload_url = match app.storage.blobs.upload_url(&blob, size).await? {

@@ -91,7 +91,7 @@ fn excerpt(message: &str) -> String {
     let start = text::head(message, EXCERPT_BYTES);
     let end = text::tail(&message[start.len()..], EXCERPT_BYTES);
     let gap = if start.len() + end.len() < message.len() { " […] " } else { "" };
-    format!("{start}{gap}{end}").replace("</", "<\\/")
+    text::inside_tag(&format!("{start}{gap}{end}"))
 }
 
 /// A server that ignores the schema may put the object in a code block.

@@ -10,7 +10,11 @@ use super::{
     ProjectDatabase,
     connection::{Connection, Route},
 };
-use crate::{App, records::project::Project, repository::head_files};
+use crate::{
+    App,
+    records::{line, project::Project},
+    repository::head_files,
+};
 
 /// Either `project` and `token`, for supabase.com, or `database_url`, `api_url` and both keys.
 #[derive(Deserialize, ToSchema)]
@@ -48,7 +52,7 @@ struct Moved {
 pub(crate) async fn connect(app: &App, project: &Project, credentials: Credentials) -> Result<Connected> {
     let (route, api) = credentials.resolve(app, &project.owner).await?;
     let database = route.database()?;
-    api.ensure_bucket().await?;
+    let no_run_begins = line::while_empty(app.store(), &project.id).await?.ok_or_else(line::busy)?;
 
     let (old, head) = tokio::try_join!(ProjectDatabase::of(app, &project.id), head_files(app, project))?;
     let mut connection = Connection::new(&project.owner, route, api.clone());
@@ -56,19 +60,21 @@ pub(crate) async fn connect(app: &App, project: &Project, credentials: Credentia
     let has_content = old.exists() && !old.is_connected() && Migration::all_in(&head).next().is_some();
     let mut moved = None;
     if has_content && database.is_empty().await? {
+        api.ensure_bucket().await?;
         connection.former_images = Some(old.api().await?.image_url(""));
         moved = Some(move_out(&old, &head, &database, &api).await?);
     } else {
         database.set_up(&head).await?;
         ensure_it_fits(&database, &head).await?;
+        api.ensure_bucket().await?;
     }
-    connection.save(app, &project.id).await?;
+    connection.save(app, &project.id, no_run_begins).await?;
     Ok(Connected { url: api.url, moved })
 }
 
 /// Our scaffold cannot run on another application's database. Other projects may have made their tables by hand.
 async fn ensure_it_fits(database: &Database, head: &Tree) -> Result<()> {
-    let Some(first) = Migration::all_in(head).next().filter(|_| head.contains("shopwright.json")) else {
+    let Some(first) = Migration::all_in(head).next().filter(|_| head.is_on_scaffold()) else {
         return Ok(());
     };
     if database.history(head).await?.has(&first) {

@@ -6,7 +6,10 @@ use shopwright_protocol::{Context, Result};
 use shopwright_services::database::{Api, Database, Management};
 use shopwright_storage::{Key, Sealed, Write};
 
-use crate::{App, records::project::partition};
+use crate::{
+    App,
+    records::{line, project::partition},
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Connection {
@@ -83,11 +86,12 @@ impl Connection {
         serde_json::from_str(opened.expose_secret()).context("reading the database's connection").map(Some)
     }
 
-    pub(crate) async fn save(&self, app: &App, project: &str) -> Result<()> {
+    pub(crate) async fn save(&self, app: &App, project: &str, no_run_begins: Write) -> Result<()> {
         let plain =
             SecretString::from(serde_json::to_string(self).context("writing the database's connection")?);
         let sealed = app.storage.vault.seal(&context(project), &plain).await?;
-        app.store().commit(vec![Write::put(key(project), &sealed)]).await.map(drop)
+        let is_saved = app.store().commit(vec![Write::put(key(project), &sealed), no_run_begins]).await?;
+        is_saved.then_some(()).ok_or_else(line::busy)
     }
 }
 

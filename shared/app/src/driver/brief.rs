@@ -62,6 +62,7 @@ async fn footing(app: &App, admission: &Admission) -> Result<Footing> {
     if let Some(earlier) = &admission.continues {
         let earlier = Journal::of(&app.storage, earlier).state().await?;
         footing.intentions = earlier.intentions_left();
+        footing.undoing = earlier.undoing.clone();
         footing.draft = carried_draft(app, admission, earlier, &footing.base, &footing.tree).await?;
     }
     if admission.mode.writes() {

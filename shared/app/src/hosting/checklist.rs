@@ -63,7 +63,7 @@ impl LaunchItem {
 pub(crate) async fn steps(app: &App, project: &str, head: &Tree) -> Result<Vec<LaunchStep>> {
     use LaunchItem::{Admin, Email, Legal, Payment, Samples, Shipping, Tax};
 
-    let Some(site) = profile(head).filter(|_| head.contains("shopwright.json")) else {
+    let Some(site) = profile(head).filter(|_| head.is_on_scaffold()) else {
         return Ok(Vec::new());
     };
     let database = ProjectDatabase::of(app, project).await?.sql(head).await?;

@@ -147,7 +147,7 @@ impl Subject for Edition<'_> {
             run_gate(&*self.app.builder, &self.project.id, &self.tree, &self.tree, &[], self.progress)
                 .await?;
         if checks.iter().any(Check::failed) {
-            let errors = Check::errors_of(&checks).join("\n").replace("```", "'''");
+            let errors = text::inside_fence(&Check::errors_of(&checks).join("\n"));
             let message =
                 format!("This commit does not pass its checks.\n\n```\n{}\n```", text::tail(&errors, 3000));
             return Err(
@@ -179,7 +179,7 @@ impl Subject for Edition<'_> {
     async fn critical_pages(&self) -> Result<Vec<String>> {
         let served = CRITICAL_PAGES.into_iter().filter(|path| routes::is_served(&self.tree, path));
         // Another project's pages of these names may rightly turn a stranger away.
-        Ok(served.filter(|_| self.tree.contains("shopwright.json")).map(String::from).collect())
+        Ok(served.filter(|_| self.tree.is_on_scaffold()).map(String::from).collect())
     }
 
     fn threw(&self, page: &str) -> bool {

@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use shopwright_protocol::{Deployment, Receipt, Result, ScanReport};
-use shopwright_storage::{Key, Range, Write};
+use shopwright_storage::{Key, MAX_VALUE_BYTES, Range, Write};
 use utoipa::ToSchema;
 
 use crate::{App, app::now, records::project::partition};
 
 const DEPLOYS_LAST: Duration = Duration::from_hours(400 * 24);
 const DEPLOYS_LISTED: usize = 50;
-/// An item of the store is limited in size. The run's receipt has them all.
-const FINDINGS_KEPT: usize = 200;
+/// For each of a scan's two lists, since an item of the store is limited in size. The run's receipt has them all.
+const FINDINGS_BYTES: usize = MAX_VALUE_BYTES / 4;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct PastDeploy {
@@ -41,8 +42,13 @@ pub(crate) fn record(project: &str, Receipt { run, deploy, scan, .. }: &Receipt)
         Write::put(key, &PastDeploy { run: run.clone(), at, deployment }).expires_in(DEPLOYS_LAST)
     });
     let scan = scan.clone().map(|mut report| {
-        report.fixed.truncate(FINDINGS_KEPT);
-        report.remaining.truncate(FINDINGS_KEPT);
+        for findings in [&mut report.fixed, &mut report.remaining] {
+            let mut bytes = 0;
+            findings.retain(|finding| {
+                bytes += json!(finding).to_string().len();
+                bytes <= FINDINGS_BYTES
+            });
+        }
         Write::put(scan_key(project), &PastScan { at, report })
     });
     deploy.into_iter().chain(scan).collect()

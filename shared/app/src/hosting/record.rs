@@ -106,7 +106,7 @@ impl Hosting {
     }
 
     /// Whether anything was ever published beyond this machine.
-    pub(super) fn has_launched(&self) -> bool {
+    pub(crate) fn has_launched(&self) -> bool {
         self.watch.as_ref().is_some_and(|watch| !watch.is_embedded)
     }
 

@@ -77,7 +77,7 @@ impl TryFrom<ChatRequest> for NewMessage {
                 Part::File { url, filename } => attachments.push(Attachment { url, name: filename }),
             }
         }
-        Ok(Self { thread, id, text: texts.join("\n\n"), attachments, mode, tier, accepts: None })
+        Ok(Self { thread, id, text: texts.join("\n\n"), attachments, mode, tier, ..Self::default() })
     }
 }
 

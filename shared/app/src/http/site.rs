@@ -56,6 +56,8 @@ struct SiteView {
     head: Option<String>,
     /// Whether the head is another commit than the one that is live.
     unpublished: bool,
+    /// Whether anything was ever published beyond this machine. Until then, Netlify waits for the checklist.
+    launched: bool,
     /// Whether a Netlify site that follows the repository may build our commits.
     commits_publish: bool,
     domain: Option<CustomDomain>,
@@ -78,6 +80,7 @@ async fn view(app: &App, project: &Project) -> Response<Json<SiteView>> {
         history::latest_scan(app, &project.id),
     )?;
     let netlify_url = hosting.netlify_url().map(String::from);
+    let launched = hosting.has_launched();
     let Hosting { live, preview, domain, outage, .. } = hosting;
     Ok(Json(SiteView {
         host: netlify_url
@@ -88,6 +91,7 @@ async fn view(app: &App, project: &Project) -> Response<Json<SiteView>> {
         commits_publish: project.commits_publish,
         stripe: payments::mode(&secrets),
         netlify_url,
+        launched,
         live,
         preview,
         head,
@@ -160,11 +164,10 @@ async fn create_admin_link(
 ) -> Response<Json<AdminLink>> {
     let (hosting, head) =
         tokio::try_join!(Hosting::load(&app, &project.id), repository::head_files(&app, &project))?;
-    let site =
-        hosting.live.or(hosting.preview).filter(|_| head.contains("shopwright.json")).ok_or_else(|| {
-            Error::conflict("no_back_office", "The project has no site with a back office running.")
-                .hint("Make a shop, and run `shopwright preview` or `shopwright deploy`.")
-        })?;
+    let site = hosting.live.or(hosting.preview).filter(|_| head.is_on_scaffold()).ok_or_else(|| {
+        Error::conflict("no_back_office", "The project has no site with a back office running.")
+            .hint("Make a shop, and run `shopwright preview` or `shopwright deploy`.")
+    })?;
     let path = ProjectDatabase::of(&app, &project.id).await?.sql(&head).await?.admin_link().await?;
     Ok(Json(AdminLink { url: format!("{}{path}", site.url.trim_end_matches('/')) }))
 }

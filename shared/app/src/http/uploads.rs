@@ -33,18 +33,21 @@ pub(super) fn routes() -> Routes {
 struct NewUpload {
     /// The file's exact size in bytes.
     size: u64,
+    /// A name that ends in `.csv`, `.tsv` or `.xlsx` gets the limit of a sheet, and any other that of an image.
+    #[serde(default)]
+    name: String,
 }
 
-/// Gives a short-lived address to PUT an image to, and the URL by which a message then attaches it.
+/// Gives a short-lived address to PUT an image or a sheet to, and the URL by which a message then attaches it.
 #[utoipa::path(post, path = "/v1/projects/{project}/uploads", params(("project" = String, Path)), request_body = NewUpload, responses((status = OK, body = Upload)))]
 async fn open_upload(
     State(app): AppState,
     InProject { user, project }: InProject,
-    Json(NewUpload { size }): Json<NewUpload>,
+    Json(NewUpload { size, name }): Json<NewUpload>,
 ) -> Response<Json<Upload>> {
     let each = app.settings.conversation.max_images.max(1);
     rate::Window::of_user(&app, &user, "uploads", each).await?.take(app.store(), unix_millis()).await?;
-    Ok(Json(Upload::open(&app, &project.id, size).await?))
+    Ok(Json(Upload::open(&app, &project.id, &name, size).await?))
 }
 
 /// Where `upload_url` points in a local process. Needs no key.

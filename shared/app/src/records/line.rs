@@ -1,6 +1,6 @@
 //! A project's writing runs, in the order that they came. The first holds the project; the rest wait.
 
-use shopwright_protocol::Result;
+use shopwright_protocol::{Error, Result};
 use shopwright_storage::{Expect, Key, Store, Write};
 
 use super::project;
@@ -45,4 +45,10 @@ pub(crate) async fn leave(store: &dyn Store, project: &str, run: &str) -> Result
 /// If no run is in the line, a check that fails a commit once one has joined.
 pub(crate) async fn while_empty(store: &dyn Store, project: &str) -> Result<Option<Write>> {
     Ok(idle(store, project).await?.map(|unchanged| Write::check(key(project)).expect(unchanged)))
+}
+
+/// For what must not happen in the middle of a run.
+pub(crate) fn busy() -> Error {
+    Error::conflict("project_busy", "The project is being changed right now.")
+        .hint("Try again once that has finished.")
 }

@@ -2,11 +2,11 @@
 
 pub(crate) mod restore;
 
-use futures::future::try_join_all;
+use futures::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 use shopwright_checks::secrets;
 use shopwright_engine::Admission;
-use shopwright_protocol::{Error, ErrorKind, Receipt, Result, path, text};
+use shopwright_protocol::{Error, ErrorKind, Receipt, Result, Usage, path, text};
 use shopwright_services::git::LogEntry;
 use utoipa::ToSchema;
 
@@ -22,6 +22,7 @@ pub(crate) const UNDO_TRAILER: &str = "Shopwright-Undoes: ";
 /// How far back a version can be listed or restored.
 const DEPTH: usize = 1000;
 const MAX_PATCH_BYTES: usize = 100_000;
+const READS_AT_ONCE: usize = 16;
 const MAX_DIFF_BYTES: usize = 2 << 20;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -67,7 +68,8 @@ impl Job for ListVersions {
             None => Vec::new(),
         };
         let Some(name) = &self.only else {
-            return try_join_all(log.iter().map(|entry| self.describe(site, entry))).await;
+            let versions = Vec::from_iter(log.iter().map(|entry| self.describe(site, entry)));
+            return stream::iter(versions).buffered(READS_AT_ONCE).try_collect().await;
         };
         let entry = &log[position(&log, name)?];
         let diff = shown(mirror.diff(entry.parent.as_deref(), &entry.commit).await?);
@@ -77,12 +79,14 @@ impl Job for ListVersions {
 
 impl ListVersions {
     async fn describe(&self, site: &JobSite<'_>, entry: &LogEntry) -> Result<Version> {
-        // What a run did is the project's. What was said in it is its sender's.
+        // What a run did is the project's. What was said in it, and paid for it, is its sender's.
         let receipt = receipt_of(site.app, &site.project.id, entry).await?.map(|(admission, receipt)| {
             if admission.user == self.user {
                 receipt
             } else {
-                Receipt { text: String::new(), card: None, ..receipt }
+                let unsaid =
+                    Receipt { text: String::new(), card: None, result: None, error: None, ..receipt };
+                Receipt { usage: Usage::default(), cost_micros: 0, charged_micros: 0, ..unsaid }
             }
         });
         let (commit, author) = (entry.commit.clone(), entry.author_name.clone());
@@ -100,7 +104,7 @@ impl ListVersions {
 fn shown(diff: Vec<(String, String)>) -> Vec<FileDiff> {
     let mut room = MAX_DIFF_BYTES;
     let show = |(path, patch): (String, String)| {
-        let is_shown = !path::is_secret(&path) && patch.len() <= room.min(MAX_PATCH_BYTES);
+        let is_shown = !path::may_hold_a_key(&path) && patch.len() <= room.min(MAX_PATCH_BYTES);
         room -= if is_shown { patch.len() } else { 0 };
         FileDiff { path, patch: is_shown.then(|| secrets::mask(&patch)) }
     };

@@ -47,6 +47,23 @@ impl Mirror {
         Ok(Self { dir, remote, limits: Limits::default() })
     }
 
+    /// Deletes the mirrors beside this one, unless the disk has room for all that it may fetch.
+    pub async fn make_room(&self) -> Result<()> {
+        let clear = async {
+            let disk = rustix::fs::statvfs(&self.dir)?;
+            if disk.f_bavail * disk.f_frsize < 2 * self.limits.history_bytes {
+                let mut mirrors = tokio::fs::read_dir(self.dir.join("..")).await?;
+                while let Some(other) = mirrors.next_entry().await? {
+                    if self.dir.file_name() != Some(&other.file_name()) {
+                        tokio::fs::remove_dir_all(other.path()).await?;
+                    }
+                }
+            }
+            std::io::Result::Ok(())
+        };
+        clear.await.context("making room for a repository")
+    }
+
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }

@@ -2,7 +2,9 @@
 
 use shopwright_protocol::{Context, Error, Result};
 
-use super::{Head, Mirror, Remote, failure, head::object_id, init_bare, local, program::Git, remote::Location};
+use super::{
+    Head, Mirror, Remote, failure, head::object_id, init_bare, local, program::Git, remote::Location,
+};
 
 /// A checked-out branch moves together with its files, or, when they hold uncommitted work, not at all.
 const UPDATE_WORK_TREE: &str = "--receive-pack=git -c receive.denyCurrentBranch=updateInstead receive-pack";

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use backon::{ExponentialBuilder, Retryable};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use shopwright_protocol::{DeployStatus, Deployment, Error, Probe, Result, Tree};
+use shopwright_protocol::{DeployStatus, Deployment, Error, Probe, Result, Tree, text};
 
 use super::{
     Host, Progress, Release, Site, Variable,
@@ -171,7 +171,7 @@ impl Rollout {
         match around.host.progress(&deploy).await {
             Ok(Progress::Ready { url }) => Ok(self.enter(Stage::Health { deploy, own_url: url })),
             Ok(Progress::Failed(log)) => {
-                let log = log.replace("```", "'''");
+                let log = text::inside_fence(&log);
                 let message =
                     format!("The host's build failed, so the site is as it was.\n\n```\n{log}\n```");
                 Ok(self.end(DeployStatus::Failed, None, message))

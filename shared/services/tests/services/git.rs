@@ -4,7 +4,7 @@ use std::{
 };
 
 use shopwright_protocol::{FileChanges, FileKind};
-use shopwright_services::git::{CommitInfo, Head, Limits, Pushed, Replay, init_bare};
+use shopwright_services::git::{CommitInfo, Head, Limits, Mirror, Pushed, Replay, init_bare};
 use shopwright_standins::git;
 
 use crate::repository::{Repository, info, local, script_at, ship, writing};
@@ -44,6 +44,23 @@ async fn a_lock_is_waited_for_and_removed_only_if_its_git_is_dead() {
     };
     let change = writing(&[("a", "2")]);
     assert_eq!(tokio::join!(ship(&mirror, &change), living_git).0.1, Pushed::Done);
+}
+
+#[tokio::test]
+async fn other_mirrors_go_only_when_the_disk_is_short() {
+    let (repository, mirrors) = (Repository::empty("main"), tempfile::tempdir().unwrap());
+    let open = async |name| Mirror::open(mirrors.path().join(name), local(&repository.bare)).await.unwrap();
+    open("other").await;
+    for (history_bytes, left) in [(1, 2), (u64::MAX / 2, 1)] {
+        open("ours")
+            .await
+            .with_limits(Limits { history_bytes, ..Limits::default() })
+            .make_room()
+            .await
+            .unwrap();
+        assert_eq!(fs::read_dir(&mirrors).unwrap().count(), left);
+    }
+    assert!(mirrors.path().join("ours").exists());
 }
 
 #[tokio::test]

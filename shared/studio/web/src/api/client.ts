@@ -70,6 +70,7 @@ export async function change<T>(method: string, path: string, body?: unknown) {
 /** Uploads a file, and gives the URL by which a message or an import names it. */
 export async function upload(project: string, file: File) {
   const ticket = await send<{ upload_url: string; url: string }>("POST", `${project}/uploads`, {
+    name: file.name,
     size: file.size,
   });
   await checked(ticket.upload_url, { method: "PUT", body: file });

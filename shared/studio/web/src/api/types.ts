@@ -54,6 +54,7 @@ export type Receipt = {
   usage: Usage;
   cost_micros: number;
   charged_micros: number;
+  result?: unknown;
 };
 
 export type Message = UIMessage<
@@ -86,7 +87,7 @@ export type Report = {
 };
 
 export type Import = {
-  products: { name: string; variants: unknown[] }[];
+  products: { name: string; images: string[] }[];
   problems: { sheet?: string; line: number; message: string }[];
   notes: string[];
   run: string | null;
@@ -117,6 +118,7 @@ export type Site = {
   preview: Served | null;
   head: string | null;
   unpublished: boolean;
+  launched: boolean;
   commits_publish: boolean;
   domain: {
     name: string;

@@ -6,8 +6,18 @@ import { Form, type Values } from "../ui/forms";
 import { Dialog } from "../ui/overlays";
 import { Loaded } from "../ui/states";
 import { useDesk } from "../workspace/context";
+import { type Conversation, receiptOf } from "./conversation";
 
 const NAMES_SHOWN = 8;
+
+/** Linked pictures would break when the old shop closes. Each batch is a run, and follows only one that did its job. */
+async function copyImages(conversation: Conversation, after?: string) {
+  if (receiptOf(conversation.chat.lastMessage)?.status !== "committed") return;
+  const input = { actions: [{ action: "copy_images", after }] };
+  if (!(await conversation.runTool("Copy the linked images", "execute_store_action", input))) return;
+  const batch = receiptOf(conversation.chat.lastMessage)?.result as { after?: string } | undefined;
+  if (batch?.after) await copyImages(conversation, batch.after);
+}
 
 /** Shows what a spreadsheet holds before any of it is added. */
 export function ImportDialog({ file, onClose }: { file: File; onClose: () => void }) {
@@ -25,8 +35,10 @@ export function ImportDialog({ file, onClose }: { file: File; onClose: () => voi
 
   async function add(url: string, { update = "false" }: Values) {
     const { run } = await read({ file: url, update });
-    if (run) void conversation.watch(`Import ${file.name}`, run);
     onClose();
+    if (!run) return;
+    await conversation.watch(`Import ${file.name}`, run);
+    if (rehearsal.data?.products.some(({ images }) => images.length > 0)) await copyImages(conversation);
   }
 
   return (

@@ -38,7 +38,7 @@ export function Publish() {
           title={site.live ? "Publish your changes" : "Publish your site"}
           onClose={() => setOpen(false)}
         >
-          {site.live ? (
+          {site.live && (site.launched || site.host === "embedded") ? (
             <Again versions={unpublished} onDone={() => setOpen(false)} />
           ) : (
             <First site={site} onDone={() => setOpen(false)} />
