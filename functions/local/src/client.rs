@@ -61,16 +61,16 @@ impl Client {
     }
 
     /// Sends a file around the API, whose requests may be too small for it. Gives its `attachment:` URL.
-    pub(crate) async fn upload(&self, project: &str, file: Vec<u8>) -> Result<String> {
+    pub(crate) async fn upload(&self, project: &str, name: &str, file: Vec<u8>) -> Result<String> {
         #[derive(Deserialize)]
         struct Upload {
             upload_url: String,
             url: String,
         }
 
-        let size = serde_json::json!({"size": file.len()});
+        let described = serde_json::json!({"name": name, "size": file.len()});
         let Upload { upload_url, url } = loop {
-            match self.post(&["projects", project, "uploads"], &size).await {
+            match self.post(&["projects", project, "uploads"], &described).await {
                 Err(Error { retry_after: Some(seconds @ ..=60), .. }) => {
                     tokio::time::sleep(std::time::Duration::from_secs(seconds.into())).await
                 }

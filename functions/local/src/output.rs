@@ -58,5 +58,7 @@ pub(crate) fn exit_code(succeeded: bool) -> ExitCode {
 }
 
 pub(crate) fn exit_code_of(receipt: &Receipt) -> ExitCode {
-    exit_code(matches!(receipt.status, Status::Answered | Status::Committed | Status::NeedsInput))
+    let ended_well = matches!(receipt.status, Status::Answered | Status::Committed | Status::NeedsInput);
+    // A commit stands even if its deploy failed.
+    exit_code(ended_well && receipt.error.is_none())
 }

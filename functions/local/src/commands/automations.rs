@@ -9,6 +9,7 @@ use crate::{Options, output::text};
 
 /// List the project's automations, or manage one. To make one, ask for it in `chat --mode agent`
 #[derive(clap::Args)]
+#[command(mut_arg("project", InProject::anywhere))]
 pub(crate) struct Automations {
     #[command(flatten)]
     target: InProject,

@@ -89,7 +89,9 @@ impl Chat {
             Error::invalid(WRONG_CALL, format_args!("{} cannot be read: {cause}", file.display()))
                 .hint("Give the path of an image or a sheet.")
         })?;
-        let url = client.upload(&self.target.project, bytes).await?;
+        let url = client
+            .upload(&self.target.project, &file.file_name().unwrap_or_default().to_string_lossy(), bytes)
+            .await?;
         Ok(
             json!({"type": "file", "url": url, "filename": file.file_name().map(|name| name.to_string_lossy())}),
         )

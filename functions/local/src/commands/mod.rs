@@ -108,3 +108,10 @@ struct InProject {
     #[arg(short, long, env = "SHOPWRIGHT_PROJECT")]
     project: String,
 }
+
+impl InProject {
+    /// Lets it follow a subcommand too. Its absence is then found only after parsing.
+    fn anywhere(argument: clap::Arg) -> clap::Arg {
+        argument.required(false).global(true)
+    }
+}

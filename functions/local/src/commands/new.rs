@@ -5,9 +5,10 @@ use std::{
 
 use serde_json::{Value, json};
 use shopwright_protocol::{Context, Error, Result};
+use shopwright_storefront::SiteSpec;
 
 use super::tool;
-use crate::{Options, output::exit_code_of, variable};
+use crate::{Options, output::exit_code_of, progress, variable};
 
 /// Make a project, and with a site spec a whole shop, with no model
 #[derive(clap::Args)]
@@ -36,8 +37,8 @@ impl New {
                 let mut exit = ExitCode::SUCCESS;
                 if let Some(spec) = spec {
                     let arguments = json!({"spec": spec});
-                    let receipt =
-                        tool::call(client, &id, "generate_store_with_seo", &arguments, options).await?;
+                    let request = tool::request(client, &id, "generate_store_with_seo", &arguments);
+                    let receipt = progress::watch(client, request, options.output()).await?;
                     exit = exit_code_of(&receipt);
                     project["receipt"] = json!(receipt);
                 }
@@ -62,5 +63,8 @@ fn read_spec(file: &Path) -> Result<Value> {
             .hint("A site spec is a JSON file like those in examples/.")
     };
     let bytes = std::fs::read(file).map_err(|fault| unreadable(&fault))?;
-    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|fault| unreadable(&fault))
+    let spec: Value =
+        serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|fault| unreadable(&fault))?;
+    // Before the project is made, so that the same command works once the spec is mended.
+    SiteSpec::from_json(spec.clone()).map(|_| spec)
 }

@@ -14,6 +14,7 @@ use crate::{
 
 /// List the names of the site's variables, or change one for its next deploy to Netlify
 #[derive(clap::Args)]
+#[command(mut_arg("project", InProject::anywhere))]
 pub(crate) struct Secrets {
     #[command(flatten)]
     target: InProject,

@@ -2,13 +2,13 @@ use std::process::ExitCode;
 
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
-use shopwright_protocol::{Context, Error, Receipt, Result};
+use shopwright_protocol::{Context, Error, Result};
 
 use super::InProject;
 use crate::{
     Options,
     client::Client,
-    output::{WRONG_CALL, exit_code_of},
+    output::{WRONG_CALL, exit_code_of, printable},
     progress,
 };
 
@@ -43,24 +43,20 @@ pub(super) async fn run(
     tool: &str,
     arguments: &Value,
 ) -> Result<ExitCode> {
-    let calling = async |client: &Client| call(client, &target.project, tool, arguments, options).await;
+    let calling = async |client: &Client| {
+        progress::watch_steps(client, request(client, &target.project, tool, arguments), options.output())
+            .await
+    };
     let receipt = options.with_client(calling).await?;
     let exit = exit_code_of(&receipt);
-    // What went wrong has been shown already, as the run's closing words.
-    options.output().data(&receipt, if exit == ExitCode::SUCCESS { &receipt.text } else { "" });
+    if exit == ExitCode::SUCCESS || options.json {
+        options.output().data(&receipt, &receipt.text);
+    } else {
+        eprintln!("{}", printable(&receipt.text));
+    }
     Ok(exit)
 }
 
 pub(super) fn request(client: &Client, project: &str, tool: &str, arguments: &Value) -> RequestBuilder {
     client.request(Method::POST, &["projects", project, "tools", tool]).json(arguments)
-}
-
-pub(super) async fn call(
-    client: &Client,
-    project: &str,
-    tool: &str,
-    arguments: &Value,
-    options: &Options,
-) -> Result<Receipt> {
-    progress::watch(client, request(client, project, tool, arguments), options.output()).await
 }

@@ -23,6 +23,23 @@ const REJOIN_TRIES: u32 = 30;
 
 /// Sends a request that starts a run, and shows the run until its receipt.
 pub(crate) async fn watch(client: &Client, request: RequestBuilder, output: Output) -> Result<Receipt> {
+    watch_on(Screen::new(output), client, request).await
+}
+
+/// For a caller that prints the receipt's text itself.
+pub(crate) async fn watch_steps(client: &Client, request: RequestBuilder, output: Output) -> Result<Receipt> {
+    watch_on(Screen::new(output).without_text(), client, request).await
+}
+
+/// Once a run has been watched, Ctrl-C no longer ends the process by itself.
+pub(crate) async fn unless_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::select! {
+        done = work => done,
+        _ = tokio::signal::ctrl_c() => Err(Error::conflict("interrupted", "Stopped by Ctrl-C.")),
+    }
+}
+
+async fn watch_on(screen: Screen, client: &Client, request: RequestBuilder) -> Result<Receipt> {
     let interrupts = signal(SignalKind::interrupt()).context("listening for Ctrl-C")?;
     let mut response = client.send(request).await?;
     let run = response
@@ -36,7 +53,7 @@ pub(crate) async fn watch(client: &Client, request: RequestBuilder, output: Outp
         interrupts,
         stopping: false,
         replay: Replay::default(),
-        screen: Screen::new(output),
+        screen,
     };
     loop {
         if let Some(receipt) = watcher.show(response).await? {
@@ -44,7 +61,7 @@ pub(crate) async fn watch(client: &Client, request: RequestBuilder, output: Outp
             return Ok(receipt);
         }
         watcher.replay.restart();
-        response = watcher.rejoin().await?;
+        response = unless_interrupted(watcher.rejoin()).await?;
     }
 }
 

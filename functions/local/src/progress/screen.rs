@@ -16,6 +16,7 @@ pub(super) struct Screen {
     held: Option<String>,
     mid_line: bool,
     shows_status: bool,
+    shows_text: bool,
     tools: HashMap<String, String>,
     checks: HashMap<CheckName, CheckStatus>,
 }
@@ -28,13 +29,19 @@ impl Screen {
             held,
             mid_line: false,
             shows_status: false,
+            shows_text: true,
             tools: HashMap::new(),
             checks: HashMap::new(),
         }
     }
 
+    pub(super) fn without_text(self) -> Self {
+        Self { shows_text: false, ..self }
+    }
+
     pub(super) fn show(&mut self, event: Event) {
         match event {
+            Event::TextDelta { .. } if !self.shows_text => {}
             Event::TextDelta { delta, .. } => match &mut self.held {
                 Some(held) => held.push_str(&delta),
                 None => self.text(&delta),
@@ -93,6 +100,7 @@ impl Screen {
             (Status::NeedsInput, ..) => format!("Waiting for you: shopwright accept {}", receipt.run),
             // It may still have deployed, or saved a preference or a schedule.
             (Status::Answered, ..) => "Done, with no commit".to_owned(),
+            (Status::Failed, ..) if receipt.deploy.is_some() => "The deploy failed".to_owned(),
             (status, ..) => format!("Nothing changed ({status})"),
         };
         let spent = format!(

@@ -56,6 +56,16 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
+/// Of photos that share a name, those whose folders fit best what the sheet wrote.
+fn meant_by<'a>(written: &str, paths: &[&'a PathBuf]) -> Vec<&'a PathBuf> {
+    let fit = |path: &Path| {
+        let parts = path.iter().rev().zip(written.rsplit('/'));
+        parts.take_while(|(part, written)| slug(&part.to_string_lossy()) == slug(written)).count()
+    };
+    let best = paths.iter().map(|path| fit(path)).max();
+    paths.iter().copied().filter(|path| Some(fit(path)) == best).collect()
+}
+
 pub(super) struct Images<'a> {
     client: &'a Client,
     project: &'a str,
@@ -79,29 +89,44 @@ impl<'a> Images<'a> {
 
     /// A photo that the sheet names goes to that product, and any other by its own name.
     pub(super) async fn add(&mut self, photos: Vec<PathBuf>, named: &[NamedPhoto]) -> Result<()> {
-        let mut by_name = HashMap::new();
+        let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
         for path in &photos {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            by_name.extend([(slug(&stem), path), (slug(&file_name(path)), path)]);
+            for name in
+                [slug(&path.file_stem().unwrap_or_default().to_string_lossy()), slug(&file_name(path))]
+            {
+                by_name.entry(name).or_default().push(path);
+            }
         }
-        let found =
-            named.iter().filter_map(|it| Some((*by_name.get(&slug(&it.file))?, Some(it.product.as_str()))));
-        let mut wanted: Vec<_> = found.collect();
-        if let missing @ 1.. = named.len() - wanted.len() {
+        let (mut wanted, mut unclear, mut missing) = (Vec::new(), Vec::new(), 0);
+        for NamedPhoto { file, product } in named {
+            let found = by_name.get(&slug(file.rsplit('/').next().unwrap_or_default()));
+            match found.map(|paths| meant_by(file, paths)).as_deref() {
+                None => missing += 1,
+                Some(&[path]) => wanted.push((path, Some(product.as_str()))),
+                Some(several) => {
+                    self.left_out
+                        .push(format!("{file} could be any of {several:?}. Name its folder in the sheet."));
+                    unclear.extend(several);
+                }
+            }
+        }
+        if missing > 0 {
             let missing = text::count(missing, "photo");
             self.notes.push(format!(
                 "The sheet names {missing} that you did not give. Import it again with their folder."
             ));
         }
-        let others: Vec<_> = photos.iter().filter(|path| wanted.iter().all(|(it, _)| it != path)).collect();
+        let others: Vec<_> = photos
+            .iter()
+            .filter(|path| !unclear.contains(path) && wanted.iter().all(|(it, _)| it != path))
+            .collect();
         wanted.extend(others.into_iter().map(|path| (path, None)));
 
         for batch in wanted.chunks(BATCH) {
             let mut sent = Vec::new();
             for few in batch.chunks(4) {
-                for upload in
-                    try_join_all(few.iter().map(|(path, product)| self.upload(path, *product))).await?
-                {
+                let uploads = try_join_all(few.iter().map(|(path, product)| self.upload(path, *product)));
+                for upload in progress::unless_interrupted(uploads).await? {
                     match upload {
                         Ok(photo) => sent.push(photo),
                         Err(unreadable) => self.left_out.push(unreadable.to_string()),
@@ -124,7 +149,7 @@ impl<'a> Images<'a> {
             Ok(photo) => photo,
             Err(unreadable) => return Ok(Err(unreadable)),
         };
-        let file = self.client.upload(self.project, photo.bytes).await?;
+        let file = self.client.upload(self.project, &name, photo.bytes).await?;
         Ok(Ok(json!({"file": file, "name": name, "product": product})))
     }
 
@@ -163,5 +188,18 @@ impl<'a> Images<'a> {
             receipt.result.and_then(|result| serde_json::from_value(result).ok()).unwrap_or_default();
         self.stored += batch.stored;
         Ok(batch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn photos_of_one_name_are_told_apart_by_their_folders() {
+        let [mug, bowl] = &["photos/Mug/front.jpg", "photos/bowl/front.jpg"].map(PathBuf::from);
+        assert_eq!(meant_by("C:/shop/mug/front.jpg", &[mug, bowl]), [mug]);
+        assert_eq!(meant_by("front.jpg", &[mug, bowl]), [mug, bowl]);
+        assert_eq!(meant_by("elsewhere/front", &[bowl]), [bowl]);
     }
 }

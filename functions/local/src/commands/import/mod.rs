@@ -80,11 +80,15 @@ impl Import {
             problems.iter().map(|problem| format!("left out: {problem}")).collect();
 
         let mut images = Images::new(client, &self.target.project);
+        let copies =
+            !self.link_images && each(&report["products"]).any(|product| product["images"] != json!([]));
         if matches!(status, Some(Status::Committed | Status::Answered)) {
             images.add(photos, &named).await?;
-            if !self.link_images && each(&report["products"]).any(|product| product["images"] != json!([])) {
+            if copies {
                 images.copy().await?;
             }
+        } else if status == Some(Status::NeedsInput) && (copies || !photos.is_empty()) {
+            images.left_out.push("the images. Once you have accepted, import again without --update.".into());
         }
         findings.extend(images.left_out.iter().map(|photo| format!("left out: {photo}")));
         let is_whole = findings.is_empty();
@@ -119,7 +123,7 @@ impl Import {
         let request = client.request(Method::POST, &["projects", project, "import"]);
         let request = request.query(&[("dry_run", self.dry_run), ("update", self.update)]);
         let request = if options.url.is_some() && file.len() > MAX_BODY_BYTES_ON_AWS {
-            request.query(&[("file", client.upload(project, file).await?)])
+            request.query(&[("file", client.upload(project, "products.csv", file).await?)])
         } else {
             request.body(file)
         };
