@@ -1,9 +1,8 @@
 //! DynamoDB, S3 and SQS fail on the wire, under the real clients, all through a run.
-//! The `runs` suite fails each call in turn, at the ports.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, future::ready, time::Duration};
 
-use futures::future::join_all;
+use futures::{StreamExt, future::join_all, stream};
 use serde_json::json;
 use shopwright_aws_tests::{Ministack, Wiretap};
 use shopwright_protocol::{Receipt, Status};
@@ -53,17 +52,44 @@ async fn a_run_outlasts_passing_faults_and_repeats_nothing() {
     join_all([(7, Refusal(429)), (7, Refusal(500)), (7, Cut), (7, LostReply), (31, Hang)].map(run)).await;
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_run_ends_truly_once_a_revoked_role_is_given_back() {
-    let run = async |calls: usize| {
-        let revoke = async |wiretap: &Wiretap| {
-            let from = wiretap.faults.requests() + calls;
-            wiretap.faults.fail_after(calls, HttpFault::Revoked);
-            eventually(async || (wiretap.faults.requests() > from).then_some(())).await;
+/// Says whether the run made that many calls.
+async fn one_call_fails(call: usize, fault: HttpFault) -> bool {
+    let (context, is_lasting) = (format!("{fault:?} at call {call}"), fault == HttpFault::Revoked);
+    let mut calls_before = 0;
+    let trouble = async |wiretap: &Wiretap| {
+        calls_before = wiretap.faults.requests() + call;
+        wiretap.faults.fail_after(call, fault);
+        if is_lasting {
+            eventually(async || (wiretap.faults.requests() > calls_before).then_some(())).await;
             tokio::time::sleep(Duration::from_secs(1)).await;
             wiretap.faults.mend();
-        };
-        change(&format!("revoked after {calls} calls"), "3", revoke).await;
+        }
     };
-    join_all([10, 25, 40, 55, 70, 85].map(run)).await;
+    let (receipt, rig, wiretap) = change(&context, if is_lasting { "3" } else { "30" }, trouble).await;
+    if !is_lasting {
+        assert_eq!(
+            (receipt.status, rig.model.tries(MESSAGE)),
+            (Status::Committed, vec![1, 1, 1]),
+            "{context}"
+        );
+    }
+    wiretap.faults.requests() > calls_before
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_ends_truly_once_a_revoked_role_is_given_back() {
+    join_all([10, 25, 40, 55, 70, 85].map(|call| one_call_fails(call, HttpFault::Revoked))).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "makes about 600 runs"]
+async fn whichever_call_fails_in_whichever_way_the_receipt_is_true() {
+    let (.., undisturbed) = change("no fault", "30", async |_| {}).await;
+    let calls = undisturbed.calls().len();
+    for fault in HttpFault::ALL {
+        let runs = stream::iter(0..calls).map(|call| one_call_fails(call, fault));
+        let reached = runs.buffer_unordered(6).filter(|was_reached| ready(*was_reached)).count().await;
+        println!("{fault:?}: {reached} of {calls} calls");
+        assert!(reached > calls * 3 / 4, "{fault:?} met only {reached} of {calls} calls");
+    }
 }
