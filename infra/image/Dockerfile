@@ -14,6 +14,7 @@ RUN /opt/install.sh builder /opt/toolchain && install -d -o 1000 /opt/seed
 COPY --from=code shopwright-builder/bootstrap /var/runtime/bootstrap
 # Next's build cache works only at the path where it was made, so every environment uses the same.
 ENV SHOPWRIGHT_CACHE=/tmp/shopwright SHOPWRIGHT_SEED=/opt/seed
-# PostgreSQL does not run as root.
+# PostgreSQL runs neither as root nor as a user with no name. Lambda's own is 993.
+RUN printf '%s\n' seed:x:1000:0::/tmp:/bin/sh lambda:x:993:990::/tmp:/bin/sh >>/etc/passwd
 USER 1000
 RUN /opt/seed.sh /var/runtime/bootstrap

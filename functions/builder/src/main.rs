@@ -12,7 +12,7 @@ use futures::{
 };
 use lambda_runtime::{LambdaEvent, service_fn, streaming::Response};
 use shopwright_aws::wire::{CacheUrls, Order, Report, Task};
-use shopwright_gate::{Builder, Candidate, Install, Layer, LocalBuilder};
+use shopwright_gate::{Builder, Candidate, Install, Lambda, Layer, LocalBuilder};
 use shopwright_protocol::{Context, Result};
 use tracing::Instrument;
 
@@ -25,7 +25,11 @@ use crate::{
 async fn main() -> Result<(), lambda_runtime::Error> {
     shopwright_aws::init_logs();
     let seed = Seed(folder("SHOPWRIGHT_SEED")?);
-    let builder = LocalBuilder::unconfined(folder("SHOPWRIGHT_CACHE")?, seed.packages());
+    // Unset while the image is being built.
+    let megabytes =
+        env::var("AWS_LAMBDA_FUNCTION_MEMORY_SIZE").map_or(Ok(3008), |size| size.parse::<u64>())?;
+    let lambda = Lambda { packages: seed.packages(), memory_bytes: megabytes << 20 };
+    let builder = LocalBuilder::unconfined(folder("SHOPWRIGHT_CACHE")?, lambda);
     if env::args().nth(1).as_deref() == Some("seed") {
         return Ok(seed.make(&builder).await?);
     }

@@ -9,15 +9,14 @@ use crate::{
     dependencies::{Fault, with_manager_settings},
     files,
     layout::{Layout, Package, Root},
-    render::Variables,
     report, types,
+    variables::Variables,
     workspace::{Workspace, short_hash},
 };
 
 /// A build that was killed can, rarely, leave a cache that the next one cannot read.
 const DAMAGED_CACHE: [&str; 3] =
     ["Failed to open database", "Failed to restore", "unexpected Turbopack error"];
-const OFFLINE: [&str; 3] = ["EAI_AGAIN", "ENOTFOUND", "ENETUNREACH"];
 
 pub(crate) struct Build<'a> {
     pub(crate) workspace: &'a Workspace,
@@ -105,7 +104,7 @@ impl Build<'_> {
             return Ok(());
         }
         let mut fault = report::failure(outcome, &self.workspace.inside("project"));
-        if OFFLINE.iter().any(|sign| outcome.output.contains(sign)) {
+        if report::wanted_the_network(&outcome.output) {
             fault.push_str("\nA build has no network. Fetch this when the page is requested, or keep it in the repository.");
         }
         Err(fault)

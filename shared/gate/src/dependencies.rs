@@ -1,4 +1,4 @@
-//! Gives a workspace the `node_modules` that its lockfiles describe.
+//! Installs a project's packages.
 //!
 //! Packages are fetched with the network on and every script off. Their scripts run afterwards, with
 //! the network off, so no one else's code ever runs while a connection can be made.
@@ -9,9 +9,9 @@ use shopwright_protocol::{Error, Result, Tree};
 
 use crate::{
     Job, Network, Outcome, Program, Toolchain, files,
-    layout::{Layout, Manager, Root},
+    layout::{Manager, Root},
     report,
-    workspace::{SharedScaffold, Workspace},
+    workspace::Workspace,
 };
 
 /// What went wrong in the project itself, as opposed to in the gate.
@@ -47,37 +47,6 @@ const PNPM_SETTINGS: [(&str, &str); 4] = [
 const RETRIES: [&str; 2] = ["npm_config_fetch_retries", "pnpm_config_fetch_retries"];
 const SCRIPTS_TIME: Duration = Duration::from_secs(120);
 
-pub(crate) async fn provide(
-    workspace: &mut Workspace,
-    tree: &Tree,
-    layout: &Layout,
-) -> Result<Result<(), Fault>> {
-    let is_shop = tree.is_on_scaffold() && layout.main().1.dir.is_empty();
-    if layout.main().0.manager == Manager::Npm && (SharedScaffold::fits(layout) || is_shop) {
-        let scaffold = SharedScaffold::get(&workspace.machine).await?;
-        scaffold.seed(workspace).await?;
-        if SharedScaffold::fits(layout) {
-            return scaffold.lend_to(workspace).await.map(Ok);
-        }
-        if !workspace.installed().contains_key("") {
-            // A shop that added a package then fetches only that.
-            scaffold.copy_to(workspace).await?;
-            record(workspace, "", Some("npm-scaffold".into())).await?;
-        }
-    }
-    for root in &layout.roots {
-        if root.manager == Manager::Pnpm {
-            workspace.add_pnpm(pnpm_for(&workspace.machine.toolchain, tree, root).await?);
-        }
-        let is_current = workspace.installed().get(&root.package.dir) == Some(&root.key)
-            && workspace.find(&root.package.path("node_modules")).is_some();
-        if !is_current && let Err(fault) = install(workspace, root).await? {
-            return Ok(Err(fault));
-        }
-    }
-    Ok(Ok(()))
-}
-
 /// Installs as strictly as a clean clone would, but keeps the packages that are already there.
 pub(crate) async fn install(workspace: &Workspace, root: &Root) -> Result<Result<(), Fault>> {
     let (package, sandbox) = (&root.package, &workspace.machine.sandbox);
@@ -102,22 +71,21 @@ pub(crate) async fn install(workspace: &Workspace, root: &Root) -> Result<Result
             (format!("pnpm install {strictness} {PNPM_OPTIONS}"), "pnpm rebuild --recursive")
         }
     };
-    let job = |command: &str| {
-        with_manager_settings(workspace.job(package, command), &workspace.inside("state/pnpm"))
-    };
-    let fetched = sandbox.run(online(job(&fetch), &workspace.machine.toolchain).await?).await?;
+    let managed = |job| with_manager_settings(job, &workspace.inside("state/pnpm"));
+    let fetch = managed(workspace.fetch(package, &fetch));
+    let fetched = sandbox.run(online(fetch, &workspace.machine.toolchain).await?).await?;
     if let Err(fault) = verdict(&fetched, &workspace.inside("project"))? {
         return Ok(Err(format!("The dependencies could not be installed.\n{fault}")));
     }
     // Most scripts that fail here wanted to download something that no build needs. If one did, the build says so.
-    let rebuilt = sandbox.run(job(scripts).time_limit(SCRIPTS_TIME)).await?;
+    let rebuilt = sandbox.run(managed(workspace.job(package, scripts)).time_limit(SCRIPTS_TIME)).await?;
     if !rebuilt.succeeded() {
         tracing::debug!(output = rebuilt.output, "an install script failed");
     }
     record(workspace, &package.dir, Some(root.key.clone())).await.map(Ok)
 }
 
-async fn record(workspace: &Workspace, dir: &str, key: Option<String>) -> Result<()> {
+pub(crate) async fn record(workspace: &Workspace, dir: &str, key: Option<String>) -> Result<()> {
     let dir = dir.to_owned();
     workspace.on_disk("recording what is installed", move |it| it.set_installed(&dir, key.as_deref())).await
 }

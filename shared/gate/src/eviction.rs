@@ -14,10 +14,9 @@ use walkdir::WalkDir;
 use crate::{
     files,
     lock::Lock,
-    workspace::{LABEL_FILE, Workspace},
+    workspace::{LABEL_FILE, SIZE_FILE, Workspace},
 };
 
-pub(crate) const SIZE_FILE: &str = "size";
 const DEFAULT_GIB: u64 = 6;
 const MEASURE_EVERY: Duration = Duration::from_secs(600);
 /// A process in another container can share the cache without our seeing it.

@@ -3,12 +3,14 @@
 use std::{fs::File, io, path::Path, thread};
 
 use serde::{Deserialize, Serialize};
-use shopwright_protocol::{Error, Result, Tree};
+use shopwright_protocol::{Result, Tree};
 
 use crate::{
     LocalBuilder, files,
+    install::layout_of,
     layout::Layout,
-    workspace::{GENERATED_KEYS, SharedScaffold, Workspace, short_hash},
+    scaffold::{GENERATED_KEYS, SharedScaffold},
+    workspace::{Workspace, short_hash},
 };
 
 const COMPRESSION_LEVEL: i32 = 1;
@@ -84,7 +86,7 @@ impl LocalBuilder {
 
     /// Takes in what [`Self::export`] wrote for a tree with the same [key](Layer::key).
     pub async fn import(&self, layer: Layer, project: &str, tree: &Tree, from: &Path) -> Result<()> {
-        let layout = Layout::of(tree).map_err(|fault| Error::invalid("no_application", fault))?;
+        let layout = layout_of(tree)?;
         let workspace = self.workspace(project).await?;
         workspace.sync(tree, &layout).await?;
         let from = from.to_owned();

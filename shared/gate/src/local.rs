@@ -10,15 +10,16 @@ use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
 use crate::{
     Builder, Candidate, Install, Progress, Sandbox, Toolchain, eviction, install,
     render::Spares,
-    verify::{self, Results},
-    workspace::{Machine, SharedScaffold, Workspace, digest},
+    results::Results,
+    scaffold::SharedScaffold,
+    verify,
+    workspace::{Lambda, Machine, Workspace, digest},
 };
 
 enum Confinement {
     Detected,
     Given(Sandbox),
-    /// The builder Lambda, with the folder of its image that holds the scaffold's `node_modules`.
-    Lambda(PathBuf),
+    Lambda(Lambda),
 }
 
 #[derive(Clone)]
@@ -50,8 +51,8 @@ impl LocalBuilder {
     }
 
     /// Runs project code with no sandbox. Only for the builder Lambda, which is one.
-    pub fn unconfined(cache: PathBuf, image_packages: PathBuf) -> Self {
-        Self::with(Toolchain::new(cache), Confinement::Lambda(image_packages))
+    pub fn unconfined(cache: PathBuf, lambda: Lambda) -> Self {
+        Self::with(Toolchain::new(cache), Confinement::Lambda(lambda))
     }
 
     fn with(toolchain: Toolchain, confinement: Confinement) -> Self {
@@ -70,16 +71,12 @@ impl LocalBuilder {
         &self.toolchain
     }
 
-    pub async fn sandbox(&self) -> Result<&Sandbox> {
-        Ok(&self.machine().await?.sandbox)
-    }
-
     /// Does now what a shop's first check would otherwise wait for: installs, and the scaffold's build.
     pub async fn prepare(&self) -> Result<()> {
         SharedScaffold::get(self.machine().await?).await?.built().await.map(drop)
     }
 
-    /// Makes the folder that [`Self::unconfined`] was given.
+    /// Makes the folder of [`Lambda::packages`].
     pub async fn install_image_packages(&self) -> Result<()> {
         SharedScaffold::install_in_image(self.machine().await?).await
     }
@@ -97,14 +94,12 @@ impl LocalBuilder {
 
     pub(crate) async fn machine(&self) -> Result<&Machine> {
         let set_up = async {
-            let (sandbox, image_packages) = match &self.confinement {
+            let (sandbox, lambda) = match &self.confinement {
                 Confinement::Detected => (Sandbox::detect(&self.toolchain).await?, None),
                 Confinement::Given(sandbox) => (sandbox.clone(), None),
-                Confinement::Lambda(packages) => {
-                    (Sandbox::unconfined(&self.toolchain), Some(packages.clone()))
-                }
+                Confinement::Lambda(lambda) => (Sandbox::unconfined(&self.toolchain), Some(lambda.clone())),
             };
-            Machine::new(self.toolchain.clone(), sandbox, image_packages).await
+            Machine::new(self.toolchain.clone(), sandbox, lambda).await
         };
         self.machine.get_or_try_init(|| set_up).await
     }

@@ -86,6 +86,11 @@ pub(crate) fn shorten(log: &str) -> String {
     }
 }
 
+/// Whether a log shows what a sandbox answers to a connection.
+pub(crate) fn wanted_the_network(log: &str) -> bool {
+    ["EAI_AGAIN", "ENOTFOUND", "ENETUNREACH", "EAFNOSUPPORT"].iter().any(|sign| log.contains(sign))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

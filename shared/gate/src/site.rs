@@ -5,14 +5,8 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use shopwright_protocol::{Context, Error, Result, Tree};
 
 use crate::{
-    LocalBuilder, Process,
-    build::Build,
-    dependencies, eviction,
-    layout::Layout,
-    render::{Variables, server},
-    report,
-    sandbox::Destination,
-    workspace::Workspace,
+    LocalBuilder, Process, build::Build, eviction, layout::Layout, provide, render::server, report,
+    sandbox::Destination, variables::Variables, workspace::Workspace,
 };
 
 #[derive(Clone, Debug)]
@@ -32,17 +26,12 @@ pub struct Site {
 pub struct RunningSite {
     address: SocketAddr,
     server: Process,
-    workspace: Workspace,
+    _workspace: Workspace,
 }
 
 impl RunningSite {
     pub fn address(&self) -> SocketAddr {
         self.address
-    }
-
-    /// What the server has logged.
-    pub fn output(&self) -> String {
-        report::clean(&self.server.output(), &self.workspace.inside("project"))
     }
 
     /// Waits until the server stops by itself.
@@ -72,7 +61,7 @@ impl LocalBuilder {
 
         let _turn = self.turn_to_build().await?;
         workspace.sync(tree, layout).await?;
-        dependencies::provide(&mut workspace, tree, layout).await?.map_err(failed)?;
+        provide::packages(&mut workspace, tree, layout).await?.map_err(failed)?;
         let build = Build { workspace: &workspace, tree, layout, variables };
         build.run().await?.map_err(failed)?;
         let job = server::job(&build, layout.main().1, listener, address.port())?;
@@ -81,6 +70,6 @@ impl LocalBuilder {
             return Err(failed(report::failure(&server.wait().await, &workspace.inside("project"))));
         }
         eviction::after_use(&workspace);
-        Ok(RunningSite { address, server, workspace })
+        Ok(RunningSite { address, server, _workspace: workspace })
     }
 }

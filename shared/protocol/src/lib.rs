@@ -6,6 +6,7 @@ mod check;
 mod content;
 mod error;
 mod event;
+pub mod host;
 mod hosting;
 mod mode;
 mod money;

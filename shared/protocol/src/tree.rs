@@ -127,6 +127,11 @@ impl Tree {
                 clean.write(path, placeholders(&String::from_utf8_lossy(&file.content)));
             }
         }
+        for (path, file) in self.iter().filter(|(path, _)| path::file_name(path) == ".npmrc") {
+            let settings = String::from_utf8_lossy(&file.content);
+            let is_harmless = |line: &&str| !line.contains("_auth") && !line.contains("_password");
+            clean.write(path, settings.split_inclusive('\n').filter(is_harmless).collect::<String>());
+        }
         clean
     }
 

@@ -1,6 +1,7 @@
 //! Each kind of fault is caught by its check, in words that say where it is.
 
-use shopwright_gate::LocalBuilder;
+use shopwright_gate::{Builder, Candidate, LocalBuilder};
+use shopwright_protocol::CheckStatus;
 use shopwright_tests::cache;
 
 use crate::{TYPE_ERROR, Verdict, both, project, toolchain};
@@ -58,4 +59,23 @@ async fn what_builds_but_fails_a_visitor_is_red() {
     let verdict = Verdict::on(&LocalBuilder::new(cache()), "gate-render", project(&files)).await;
     verdict
         .fails("render", &["/late (src/app/late/page.tsx) threw", "out of mugs", "title", "does not exist"]);
+}
+
+#[tokio::test]
+async fn a_migration_is_blamed_only_for_what_it_broke() {
+    const NEW: &str = "supabase/migrations/2_new.sql";
+    let builder = LocalBuilder::new(cache());
+    let dumped = "set session_replication_role = replica; insert into mugs values ('Blue');";
+    for (migration, seed, expected) in [
+        ("select 1", dumped, CheckStatus::Passed),
+        ("drop table mugs", dumped, CheckStatus::Failed),
+        ("select 1", "insert into cups values (1)", CheckStatus::Skipped),
+        ("create extension postgis", dumped, CheckStatus::Skipped),
+    ] {
+        let old = ("supabase/migrations/1_mugs.sql", "create table mugs (name text)");
+        let tree = project(&[old, (NEW, migration), ("supabase/seed.sql", seed)]);
+        let candidate = Candidate { project: "gate-blame".into(), tree, changed: vec![NEW.into()] };
+        let render = builder.verify(candidate, &drop).await.unwrap().pop().unwrap();
+        assert_eq!(render.status, expected, "{migration}; {seed}: {render:#?}");
+    }
 }

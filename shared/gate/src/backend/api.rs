@@ -8,11 +8,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 use shopwright_protocol::{Context, Result};
 
 use super::{postgres::Postgres, random_secret};
-use crate::{Job, Network, Process, Sandbox, Toolchain};
+use crate::{Job, Network, Process, Sandbox, Toolchain, workspace::short_hash};
 
 const SCRIPT: &str = "serve.ts";
 const FILES: [(&str, &str); 3] = [
@@ -86,13 +85,8 @@ pub(super) async fn script(toolchain: &Toolchain) -> Result<Job> {
 }
 
 async fn install(toolchain: &Toolchain) -> Result<PathBuf> {
-    let name = format!("supabase-lite-{}", fingerprint(&FILES.map(|(_, content)| content)));
+    let name = format!("supabase-lite-{}", short_hash(&FILES.map(|(_, content)| content).concat()));
     toolchain.npm_project("@supabase/lite", &name, &FILES).await
-}
-
-/// Names a folder of the cache after what it is made from.
-pub(super) fn fingerprint(sources: &[&str]) -> String {
-    hex::encode(&Sha256::digest(sources.concat())[..6])
 }
 
 pub(super) const LOCKFILE: &str = FILES[2].1;

@@ -13,7 +13,7 @@ use super::{
     postgres::{self, Durability, Postgres},
     random_secret,
 };
-use crate::{Job, Sandbox, Toolchain};
+use crate::{Job, Sandbox, Toolchain, workspace::short_hash};
 
 const ROLES: &str = include_str!("assets/roles.sql");
 const ARCHIVE: &str = "data.tar.zst";
@@ -45,7 +45,7 @@ pub(super) async fn unpack(toolchain: &Toolchain, sandbox: &Sandbox, data: &Path
 async fn archive(toolchain: &Toolchain, sandbox: &Sandbox) -> Result<PathBuf> {
     let installation = toolchain.postgres().await?.root;
     let sources = [ROLES, INITDB, &FINISHING.concat(), api::LOCKFILE, &installation.to_string_lossy()];
-    let name = format!("postgres-template-{}", api::fingerprint(&sources));
+    let name = format!("postgres-template-{}", short_hash(&sources.concat()));
     let folder = toolchain.once(&name, async |folder| make(toolchain, sandbox, &folder.join(ARCHIVE)).await);
     Ok(folder.await?.join(ARCHIVE))
 }

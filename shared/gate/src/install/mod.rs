@@ -60,7 +60,7 @@ fn check_request(packages: &[String]) -> Result<()> {
     }
 }
 
-fn layout_of(tree: &Tree) -> Result<Layout> {
+pub(crate) fn layout_of(tree: &Tree) -> Result<Layout> {
     Layout::of(tree).map_err(|fault| Error::invalid("no_application", fault))
 }
 

@@ -1,4 +1,4 @@
-//! The throwaway database of a check, which starts while the build runs, and the site's way to it.
+//! The throwaway database of a check, which starts while the build runs.
 
 use std::{
     net::SocketAddr,
@@ -9,64 +9,21 @@ use futures::FutureExt;
 use shopwright_protocol::{Check, CheckName, Error, Migration, Result, Tree};
 use tokio::{sync::oneshot, task::JoinSet};
 
-use super::{SITE_PORT, Spares};
-use crate::{
-    Candidate, Job,
-    backend::{PUBLISHABLE_KEY, SECRET_KEY, Throwaway},
-    layout::Layout,
-    sandbox::Destination,
-    workspace::Machine,
-};
+use super::Spares;
+use crate::{Candidate, backend::Throwaway, layout::Layout, sandbox::Destination, workspace::Machine};
 
-/// Where the site finds Supabase during a check, wherever it really listens.
-const SUPABASE_PORT: u16 = 54321;
-/// Builds for checks are thrown away, so their key guards nothing. A new one each time would spoil the cache.
-const ACTIONS_KEY: &str = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=";
 /// Well inside the hour that the admin's session lasts.
 const MAX_AGE: Duration = Duration::from_mins(30);
+const BROKEN_BY_THE_CHANGE: &str = "database_broken";
+/// Supabase has extensions that our PostgreSQL lacks, or keeps for its superuser.
+const MISSING_EXTENSION: [&str; 2] = ["\" is not available", "permission denied to create extension"];
 const MAX_QUERY_ERRORS: usize = 10;
-
-/// What a build and its server are told, and the one server that they may reach.
-pub(crate) struct Variables {
-    pub(crate) values: Vec<(String, String)>,
-    pub(crate) backend: Option<(u16, Destination)>,
-}
-
-impl Variables {
-    /// Always the same values, since they are compiled into the build.
-    pub(crate) fn for_checks(database: Option<&Database>) -> Self {
-        let (supabase, site) =
-            (format!("http://127.0.0.1:{SUPABASE_PORT}"), format!("http://127.0.0.1:{SITE_PORT}"));
-        let values = [
-            ("NEXT_PUBLIC_SUPABASE_URL", supabase.as_str()),
-            ("SUPABASE_URL", &supabase),
-            ("NEXT_PUBLIC_SUPABASE_PUBLISHABLE_KEY", PUBLISHABLE_KEY),
-            ("NEXT_PUBLIC_SUPABASE_ANON_KEY", PUBLISHABLE_KEY),
-            ("SUPABASE_SECRET_KEY", SECRET_KEY),
-            ("SUPABASE_SERVICE_ROLE_KEY", SECRET_KEY),
-            ("NEXT_PUBLIC_SITE_URL", &site),
-            ("NEXT_SERVER_ACTIONS_ENCRYPTION_KEY", ACTIONS_KEY),
-            ("SHOP_MODE", "preview"),
-        ];
-        let destination =
-            database.map_or_else(|| Destination::once_started(async { None }), |it| it.destination.clone());
-        Self {
-            values: values.map(|(name, value)| (name.into(), value.into())).into(),
-            backend: Some((SUPABASE_PORT, destination)),
-        }
-    }
-
-    pub(crate) fn give_to(&self, job: Job) -> Job {
-        let job = job.envs(self.values.iter().cloned());
-        self.backend.iter().cloned().fold(job, |job, (port, destination)| job.reach(port, destination))
-    }
-}
 
 /// Dropping it stops the database, however far it has come.
 pub(crate) struct Database {
     starting: JoinSet<Result<Ready>>,
     started: Option<Ready>,
-    destination: Destination,
+    pub(crate) destination: Destination,
 }
 
 pub(super) struct Ready {
@@ -93,8 +50,8 @@ impl Database {
             return None;
         }
         let (announce, address) = oneshot::channel::<SocketAddr>();
-        let (machine, tree, spare) =
-            (machine.clone(), candidate.tree.clone(), spares.take(&candidate.project));
+        let (machine, candidate, spare) =
+            (machine.clone(), candidate.clone(), spares.take(&candidate.project));
         let mut starting = JoinSet::new();
         starting.spawn(async move {
             if !has_migrations {
@@ -104,7 +61,10 @@ impl Database {
                 );
                 return Err(Error::invalid("no_migrations", why));
             }
-            let ready = Ready::for_tree(&machine, &tree, spare).await?;
+            let ready = match Ready::for_tree(&machine, &candidate.tree, spare).await {
+                Ok(ready) => ready,
+                Err(error) => return Err(blame(&machine, &candidate, error).await),
+            };
             announce.send(ready.throwaway.address()).ok();
             Ok(ready)
         });
@@ -123,22 +83,40 @@ impl Database {
     }
 
     /// The error is the render check's result: red if this change broke the database, and else skipped.
-    pub(super) async fn ready(&mut self, changed: &[String]) -> Result<&Ready, Check> {
+    pub(super) async fn ready(&mut self) -> Result<&Ready, Check> {
         let error = match self.starting.join_next().await {
             Some(Ok(Ok(ready))) => return Ok(self.started.insert(ready)),
             Some(Ok(Err(error))) => error,
             _ => Error::internal("The database did not start."),
         };
-        // Files run in the order of their names, with the seed last, and any earlier one can break a later.
-        let failed_file = error.message.split(": ").next().unwrap_or_default();
-        let is_suspect = |path: &String| {
-            path == failed_file || (path.starts_with(Migration::FOLDER) && path.as_str() < failed_file)
-        };
-        if error.code == "migration_failed" && changed.iter().any(is_suspect) {
+        if error.code == BROKEN_BY_THE_CHANGE {
             return Err(Check::finished(CheckName::Render, Duration::ZERO, vec![error.message]));
         }
         Err(Check::skipped(CheckName::Render, format_args!("No database could be made. {}", error.message)))
     }
+}
+
+/// Gives `error` the code [`BROKEN_BY_THE_CHANGE`], unless the files that were there before fail in the same way.
+async fn blame(machine: &Machine, Candidate { tree, changed, .. }: &Candidate, error: Error) -> Error {
+    let is_ours = MISSING_EXTENSION.iter().any(|sign| error.message.contains(sign));
+    if error.code != "migration_failed" || is_ours {
+        return error;
+    }
+    // Files run in the order of their names, with the seed last, and any earlier one can break a later.
+    let failed = error.message.split(": ").next().unwrap_or_default();
+    let earlier = Vec::from_iter(
+        changed.iter().filter(|path| path.starts_with(Migration::FOLDER) && ***path < *failed),
+    );
+    let fails_without_them = async || {
+        let mut before = tree.clone();
+        earlier.iter().for_each(|path| before.remove(path));
+        let started = Throwaway::start(&machine.toolchain, &machine.sandbox, &before).await;
+        started.is_err_and(|again| again == error)
+    };
+    let is_broken = changed.iter().any(|path| path == failed)
+        || earlier.iter().any(|path| !tree.contains(path))
+        || (!earlier.is_empty() && !fails_without_them().await);
+    if is_broken { Error::invalid(BROKEN_BY_THE_CHANGE, error.message) } else { error }
 }
 
 impl Ready {

@@ -11,6 +11,7 @@ use futures::future::OptionFuture;
 use shopwright_protocol::{Check, CheckName, Result};
 
 pub use self::visitor::has_error_digest;
+pub(crate) use self::{database::Database, server::Standby, spares::Spares};
 use self::{
     database::Ready,
     routes::Routes,
@@ -18,15 +19,7 @@ use self::{
     tour::{Findings, Tour},
     visitor::Visitor,
 };
-pub(crate) use self::{
-    database::{Database, Variables},
-    server::Standby,
-    spares::Spares,
-};
-use crate::{build::Build, layout::Package, report, verify::Results};
-
-/// The port that the site believes it has during a check.
-const SITE_PORT: u16 = 3000;
+use crate::{build::Build, layout::Package, report, results::Results};
 
 pub(crate) async fn check(
     build: &Build<'_>,
@@ -46,7 +39,7 @@ pub(crate) async fn check(
         return Ok(());
     }
     let database = match database {
-        Some(starting) => match starting.ready(changed).await {
+        Some(starting) => match starting.ready().await {
             Ok(ready) => Some(ready),
             Err(verdict) => {
                 results.record(verdict);

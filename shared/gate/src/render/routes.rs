@@ -107,7 +107,7 @@ impl Routes {
             }
         }
         for (pattern, _) in entries(&manifest("server/pages-manifest.json")) {
-            if !["/api/", "/404/", "/500/"].iter().any(|other| format!("{pattern}/").contains(other)) {
+            if !["/api/", "/404/", "/500/"].iter().any(|other| format!("{pattern}/").starts_with(other)) {
                 let stem = format!("pages{}", pattern.trim_end_matches('/'));
                 all.push(Route { pattern, source: source(&[format!("{stem}/index"), stem]), changed: false });
             }
@@ -125,7 +125,10 @@ impl Routes {
     /// migration or the configuration, may matter to any, so it marks them all.
     pub(super) fn mark_changed(&mut self, tree: &Tree, changed: &[String]) {
         let mut everything = changed.is_empty();
-        for path in changed.iter().filter(|path| !INERT_ENDINGS.iter().any(|ending| path.ends_with(ending))) {
+        let is_page = |path: &String| self.all.iter().any(|route| route.source.as_ref() == Some(path));
+        let matters =
+            |path: &&String| is_page(path) || !INERT_ENDINGS.iter().any(|ending| path.ends_with(ending));
+        for path in Vec::from_iter(changed.iter().filter(matters)) {
             if everything {
                 break;
             }

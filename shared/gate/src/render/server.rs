@@ -8,8 +8,7 @@ use std::{
 use shopwright_protocol::{Context, Result};
 use tokio::time::timeout;
 
-use super::SITE_PORT;
-use crate::{Job, Process, build::Build, layout::Package, sandbox::Destination};
+use crate::{Job, Process, build::Build, layout::Package, sandbox::Destination, variables::SITE_PORT};
 
 /// What `next start` prints once it accepts requests.
 pub(crate) const READY: &str = "Ready in";

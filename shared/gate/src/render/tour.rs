@@ -23,7 +23,6 @@ const MAX_EXPLAINED: usize = 8;
 const MAX_CAUSE_BYTES: usize = 800;
 /// The log comes by another pipe than the response, so it can be a moment behind.
 const LOG_DELAY: Duration = Duration::from_secs(2);
-const OFFLINE: [&str; 4] = ["EAI_AGAIN", "ENOTFOUND", "ENETUNREACH", "EAFNOSUPPORT"];
 
 #[derive(Debug, Default)]
 pub(super) struct Findings {
@@ -127,7 +126,7 @@ impl<'a> Tour<'a> {
                 tokio::time::timeout(LOG_DELAY, server.wait_for_since(printed, "Error")).await.ok();
             }
             let log = server.output_since(printed);
-            if OFFLINE.iter().any(|sign| log.contains(sign)) {
+            if report::wanted_the_network(&log) {
                 findings.notes.push(format!("{address} was not checked: it needs the network."));
                 continue;
             }

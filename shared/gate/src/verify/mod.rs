@@ -2,71 +2,21 @@
 
 mod plain;
 
-use std::{collections::BTreeMap, time::Instant};
-
-use parking_lot::Mutex;
 use shopwright_protocol::{Check, CheckName, Result};
 
 use crate::{
-    Candidate, Progress,
+    Candidate,
     build::Build,
-    dependencies::{self, Fault},
     layout::Layout,
-    render::{self, Database, Spares, Standby, Variables},
+    provide,
+    render::{self, Database, Spares, Standby},
+    results::Results,
     types,
+    variables::Variables,
     workspace::Workspace,
 };
 
-const CHECKS: [CheckName; 3] = [CheckName::Build, CheckName::Types, CheckName::Render];
 const FAILED_ON_TYPES: [&str; 2] = ["Failed to type check", "Type error:"];
-
-/// The results so far. Each is announced as it comes in.
-pub(crate) struct Results<'a> {
-    progress: Progress<'a>,
-    started: Mutex<BTreeMap<CheckName, Instant>>,
-    finished: Mutex<BTreeMap<CheckName, Check>>,
-}
-
-impl<'a> Results<'a> {
-    pub(crate) fn new(progress: Progress<'a>) -> Self {
-        Self { progress, started: Mutex::default(), finished: Mutex::default() }
-    }
-
-    pub(crate) fn start(&self, name: CheckName) {
-        self.started.lock().entry(name).or_insert_with(|| {
-            (self.progress)(Check::running(name));
-            Instant::now()
-        });
-    }
-
-    pub(crate) fn finish(&self, name: CheckName, errors: Vec<String>, note: Option<String>) {
-        let took = self.started.lock().get(&name).map(Instant::elapsed).unwrap_or_default();
-        self.record(Check { note, ..Check::finished(name, took, errors) });
-    }
-
-    pub(crate) fn record(&self, check: Check) {
-        self.finished.lock().insert(check.name, check.clone());
-        (self.progress)(check);
-    }
-
-    fn finish_build(&self, built: Result<(), Fault>) -> bool {
-        let passed = built.is_ok();
-        self.finish(CheckName::Build, Vec::from_iter(built.err()), None);
-        passed
-    }
-
-    /// A check that has no result by now was cut short by one that failed.
-    pub(crate) fn into_checks(self) -> Vec<Check> {
-        let mut finished = self.finished.into_inner();
-        let build_failed = finished.get(&CheckName::Build).is_some_and(Check::failed);
-        let why = if build_failed { "The build failed." } else { "The type errors come first." };
-        let skip = |name| {
-            (self.progress)(Check::skipped(name, why));
-            Check::skipped(name, why)
-        };
-        CHECKS.map(|name| finished.remove(&name).unwrap_or_else(|| skip(name))).into()
-    }
-}
 
 pub(crate) async fn run(
     workspace: &mut Workspace,
@@ -84,12 +34,12 @@ pub(crate) async fn run(
     };
     let mut database = Database::start(&workspace.machine, spares, candidate, &layout);
     workspace.sync(tree, &layout).await?;
-    if let Err(fault) = dependencies::provide(workspace, tree, &layout).await? {
+    if let Err(fault) = provide::packages(workspace, tree, &layout).await? {
         results.finish_build(Err(fault));
         return Ok(());
     }
 
-    let variables = Variables::for_checks(database.as_ref());
+    let variables = Variables::for_checks(database.as_ref().map(|it| it.destination.clone()));
     let build = Build { workspace, tree, layout: &layout, variables: &variables };
     let render =
         async |standby| render::check(&build, &candidate.changed, database.as_mut(), standby, results).await;

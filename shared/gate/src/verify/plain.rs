@@ -3,13 +3,14 @@
 use futures::FutureExt;
 use shopwright_protocol::{CheckName, Result};
 
-use super::{Results, check_types};
+use super::check_types;
 use crate::{
     Process,
     build::Build,
     render::Standby,
+    results::Results,
+    scaffold::SharedScaffold,
     types::{self, Declarations},
-    workspace::SharedScaffold,
 };
 
 /// Next prints this once the types of its routes are on disk.

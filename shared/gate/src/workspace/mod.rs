@@ -8,7 +8,6 @@
 //! guest/state/     caches that are no part of the project
 //! ```
 
-mod scaffold;
 mod sync;
 
 use std::{
@@ -22,10 +21,7 @@ use std::{
 use sha2::{Digest, Sha256};
 use shopwright_protocol::{Context, Result, Tree};
 
-pub(crate) use self::{
-    scaffold::{GENERATED_KEYS, SharedScaffold},
-    sync::write_files,
-};
+pub(crate) use self::sync::write_files;
 use crate::{
     Job, Program, Sandbox, Toolchain, files,
     layout::{Layout, Package},
@@ -34,9 +30,12 @@ use crate::{
 
 /// Where a sandbox with mounts shows `guest/`. Next's cache works only at the path where it was made.
 const FIXED_PATH: &str = "/shopwright";
+pub(crate) const SIZE_FILE: &str = "size";
 /// Names whose folder it is.
 pub(crate) const LABEL_FILE: &str = "project";
 const JOB_TIME: Duration = Duration::from_secs(600);
+/// Lambda ends a builder after 540 seconds, and a job must be stopped in time to say why.
+const JOB_TIME_ON_LAMBDA: Duration = Duration::from_secs(420);
 const SCRIPTS: [(&str, &str); 4] = [
     ("fonts.cjs", include_str!("../scripts/fonts.cjs")),
     ("linked.cjs", include_str!("../scripts/linked.cjs")),
@@ -63,16 +62,33 @@ pub(crate) struct Machine {
     pub(crate) node: Program,
     /// The folder with our own Node scripts.
     pub(crate) scripts: PathBuf,
-    /// Where a builder's image has the scaffold's `node_modules`.
-    image_packages: Option<PathBuf>,
+    pub(crate) lambda: Option<Lambda>,
+}
+
+/// The builder Lambda, which is itself one project's sandbox.
+#[derive(Clone, Debug)]
+pub struct Lambda {
+    /// The folder of its image that holds the scaffold's `node_modules`.
+    pub packages: PathBuf,
+    pub memory_bytes: u64,
+}
+
+/// A folder whose `node_modules` stands in for a project's own.
+#[derive(Clone)]
+pub(crate) struct Packages {
+    pub(crate) folder: PathBuf,
+    /// Keeps it from eviction.
+    pub(crate) _in_use: Option<Arc<Lock>>,
+}
+
+impl Packages {
+    pub(crate) fn node_modules(&self) -> PathBuf {
+        self.folder.join("node_modules")
+    }
 }
 
 impl Machine {
-    pub(crate) async fn new(
-        toolchain: Toolchain,
-        sandbox: Sandbox,
-        image_packages: Option<PathBuf>,
-    ) -> Result<Self> {
+    pub(crate) async fn new(toolchain: Toolchain, sandbox: Sandbox, lambda: Option<Lambda>) -> Result<Self> {
         let name = format!("scripts-{}", short_hash(&SCRIPTS.map(|(_, script)| script).concat()));
         let write = async |folder: &Path| {
             SCRIPTS
@@ -82,11 +98,11 @@ impl Machine {
             sandbox.hand_over(folder)
         };
         let scripts = toolchain.once(&name, write).await?;
-        Ok(Self { node: toolchain.node().await?, toolchain, sandbox, scripts, image_packages })
+        Ok(Self { node: toolchain.node().await?, toolchain, sandbox, scripts, lambda })
     }
 
     /// Tells apart the folders of setups whose native modules or build caches would not fit each other.
-    fn folder(&self, area: &str, name: &str) -> Result<PathBuf> {
+    pub(crate) fn folder(&self, area: &str, name: &str) -> Result<PathBuf> {
         let setup = format!("{name} {} {}", self.sandbox.name(), self.node.root.display());
         Ok(self.toolchain.area(area)?.join(short_hash(&setup)))
     }
@@ -110,9 +126,8 @@ pub(crate) fn digest(tree: &Tree) -> String {
 pub(crate) struct Workspace {
     pub(crate) machine: Machine,
     folder: PathBuf,
-    lock: Arc<Lock>,
-    /// Set when the scaffold's dependencies stand in for the project's own.
-    borrowed: Option<SharedScaffold>,
+    pub(crate) lock: Arc<Lock>,
+    pub(crate) borrowed: Option<Packages>,
     pnpm: Vec<Program>,
 }
 
@@ -128,11 +143,11 @@ impl Workspace {
         Ok(workspace)
     }
 
-    fn at(machine: &Machine, lock: Lock, folder: PathBuf) -> Self {
+    pub(crate) fn at(machine: &Machine, lock: Lock, folder: PathBuf) -> Self {
         Self { machine: machine.clone(), folder, lock: Arc::new(lock), borrowed: None, pnpm: Vec::new() }
     }
 
-    fn claim_for(&self, project: &str) -> io::Result<()> {
+    pub(crate) fn claim_for(&self, project: &str) -> io::Result<()> {
         let label = self.folder.join(LABEL_FILE);
         if fs::read_to_string(&label).ok().as_deref() != Some(project) {
             files::remove(&self.folder)?;
@@ -171,7 +186,7 @@ impl Workspace {
         self.folder.join("guest")
     }
 
-    fn project(&self) -> PathBuf {
+    pub(crate) fn project(&self) -> PathBuf {
         self.guest().join("project")
     }
 
@@ -205,7 +220,7 @@ impl Workspace {
         installed.remove(dir);
         installed.extend(key.map(|key| (dir.into(), key.into())));
         fs::write(self.folder.join("installed.json"), serde_json::to_vec(&installed)?)?;
-        files::remove(&self.folder.join(crate::eviction::SIZE_FILE))
+        files::remove(&self.folder.join(SIZE_FILE))
     }
 
     /// Whether its `node_modules` is a link out of the project.
@@ -219,27 +234,43 @@ impl Workspace {
 
     /// A shell command in a package's folder, with the programs on `PATH` that a package manager puts there.
     pub(crate) fn job(&self, package: &Package, command: &str) -> Job {
-        self.server(package, command).time_limit(JOB_TIME)
+        self.on_a_clock(self.server(package, command))
     }
 
     /// A [job](Self::job) with no time limit.
     pub(crate) fn server(&self, package: &Package, command: &str) -> Job {
         let (project, dir) = (self.inside("project"), self.inside(&format!("project/{}", package.dir)));
-        let mut job = Job::shell(command).mount(&self.guest(), &self.inside(""), true);
-        for folder in dir.ancestors().take_while(|folder| folder.starts_with(&project)) {
-            job = job.on_path(folder.join("node_modules/.bin"));
-        }
-        if let Some(scaffold) = &self.borrowed {
+        let folders = dir.ancestors().take_while(|folder| folder.starts_with(&project));
+        let job =
+            folders.fold(Job::shell(command), |job, folder| job.on_path(folder.join("node_modules/.bin")));
+        self.furnish(job, package).env("NODE_COMPILE_CACHE", self.inside("state/node"))
+    }
+
+    /// A [job](Self::job) that may have the network: it starts no program, and loads no code, that a build could write.
+    pub(crate) fn fetch(&self, package: &Package, command: &str) -> Job {
+        self.on_a_clock(self.furnish(Job::shell(command), package))
+    }
+
+    fn on_a_clock(&self, job: Job) -> Job {
+        job.time_limit(if self.machine.lambda.is_some() { JOB_TIME_ON_LAMBDA } else { JOB_TIME })
+    }
+
+    fn furnish(&self, job: Job, package: &Package) -> Job {
+        let mut job = job.mount(&self.guest(), &self.inside(""), true);
+        if let Some(packages) = &self.borrowed {
             job = if self.links_packages() {
-                job.read(&scaffold.folder)
+                job.read(&packages.folder)
             } else {
-                job.mount(&scaffold.node_modules(), &project.join("node_modules"), false)
+                job.mount(&packages.node_modules(), &self.inside("project/node_modules"), false)
             };
+        }
+        if let Some(lambda) = &self.machine.lambda {
+            // The rest is for the database, and for the builder itself.
+            job = job.memory_limit(lambda.memory_bytes / 8 * 7);
         }
         let job = self.pnpm.iter().chain([&self.machine.node]).fold(job, Job::uses);
         job.read(&self.machine.scripts)
             .envs(ENVIRONMENT)
-            .env("NODE_COMPILE_CACHE", self.inside("state/node"))
-            .dir(dir)
+            .dir(self.inside(&format!("project/{}", package.dir)))
     }
 }

@@ -12,7 +12,7 @@ use std::{
     path::Path,
 };
 
-use shopwright_protocol::{File, FileKind, Tree, path::file_name};
+use shopwright_protocol::{File, FileKind, Tree};
 
 use crate::{files, layout::Layout};
 
@@ -69,7 +69,7 @@ impl Plan {
             .filter(|(path, file)| {
                 (file.is_ordinary() || file.kind == FileKind::Symlink) && is_safe(tree, path)
             })
-            .map(|(path, file)| (path.to_owned(), without_credentials(path, file)))
+            .map(|(path, file)| (path.to_owned(), file.clone()))
             .collect();
         // Next looks no further up for the project's root than to a `.git`.
         let missing_folders =
@@ -119,16 +119,6 @@ fn is_safe(tree: &Tree, path: &str) -> bool {
     !path.contains('\0')
         && path.split('/').all(is_plain)
         && !folders_of(path).any(|folder| tree.contains(folder))
-}
-
-fn without_credentials(path: &str, file: &File) -> File {
-    let is_credential = |line: &&str| line.contains("_auth") || line.contains("_password");
-    match file.text().filter(|_| file_name(path) == ".npmrc") {
-        Some(text) => {
-            File::regular(text.split_inclusive('\n').filter(|line| !is_credential(line)).collect::<String>())
-        }
-        None => file.clone(),
-    }
 }
 
 fn is_same(path: &Path, found: &Metadata, file: &File) -> bool {
@@ -183,12 +173,11 @@ mod tests {
             fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
             fs::write(root.path().join(path), "").unwrap();
         }
-        sync_to(root.path(), [(".npmrc".into(), File::regular("a=b\n//host/:_authToken=planted\n"))]);
+        sync_to(root.path(), [(".npmrc".into(), File::regular("a=b\n"))]);
         assert_eq!(
             listing(root.path()),
             [kept[0], ".npmrc", "app/page.js", kept[1], kept[2], "package.json"]
         );
-        assert_eq!(fs::read_to_string(root.path().join(".npmrc")).unwrap(), "a=b\n");
     }
 
     fn odd_tree() -> impl Strategy<Value = Vec<(String, File)>> {

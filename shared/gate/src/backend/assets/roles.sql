@@ -9,6 +9,9 @@ create role supabase_auth_admin login in role authenticator, supabase_storage_ad
 create role postgres login createdb createrole bypassrls
   in role anon, authenticated, service_role, supabase_auth_admin;
 
+-- A seed that `supabase db dump` wrote sets this.
+grant set on parameter session_replication_role to postgres;
+
 alter database postgres owner to postgres;
 alter database postgres set search_path = "$user", public, extensions;
 

@@ -1,20 +1,15 @@
 //! The one thing that projects share: our untouched scaffold, installed in one folder and built in another.
 
-use std::{
-    fs, io,
-    os::unix::fs::symlink,
-    path::PathBuf,
-    sync::{Arc, LazyLock},
-};
+use std::{fs, io, os::unix::fs::symlink, sync::LazyLock};
 
 use shopwright_protocol::{Context, Error, Result};
 
-use super::{Machine, Workspace, digest};
 use crate::{
     build, dependencies, files,
     layout::Layout,
     lock::{Lock, RETRY_AFTER},
-    render::Variables,
+    variables::Variables,
+    workspace::{Machine, Packages, Workspace, digest},
 };
 
 /// Next writes these keys into its cache. Each project must make its own.
@@ -27,10 +22,7 @@ static LAYOUT: LazyLock<Result<Layout, String>> =
 #[derive(Clone)]
 pub(crate) struct SharedScaffold {
     machine: Machine,
-    /// The one that has `node_modules` in it.
-    pub(super) folder: PathBuf,
-    /// Keeps it from eviction.
-    _in_use: Option<Arc<Lock>>,
+    packages: Packages,
     /// This very call installed it, so somebody has been waiting for a while.
     is_new: bool,
 }
@@ -42,14 +34,13 @@ impl SharedScaffold {
     }
 
     pub(crate) async fn get(machine: &Machine) -> Result<Self> {
-        match machine.image_packages.clone() {
-            Some(folder) => Ok(Self { machine: machine.clone(), folder, _in_use: None, is_new: false }),
-            None => Self::install(machine).await,
-        }
+        let Some(lambda) = &machine.lambda else { return Self::install(machine).await };
+        let packages = Packages { folder: lambda.packages.clone(), _in_use: None };
+        Ok(Self { machine: machine.clone(), packages, is_new: false })
     }
 
     pub(crate) async fn install_in_image(machine: &Machine) -> Result<()> {
-        let (installed, image) = (Self::install(machine).await?, Self::get(machine).await?);
+        let (installed, image) = (Self::install(machine).await?.packages, Self::get(machine).await?.packages);
         let copy = move || {
             fs::create_dir(&image.folder)?;
             files::copy(&installed.node_modules(), &image.node_modules(), None)
@@ -68,12 +59,8 @@ impl SharedScaffold {
             })
         };
         let installed = once(machine, &layout()?.key(), install).await?;
-        Ok(Self {
-            folder: installed.project(),
-            machine: installed.machine,
-            _in_use: Some(installed.lock),
-            is_new,
-        })
+        let packages = Packages { folder: installed.project(), _in_use: Some(installed.lock) };
+        Ok(Self { machine: installed.machine, packages, is_new })
     }
 
     /// `None` without mounts: each project then builds at a path of its own, where this cache would be of no use.
@@ -94,13 +81,9 @@ impl SharedScaffold {
         once(&self.machine, &DIGEST, build).await.map(Some)
     }
 
-    pub(super) fn node_modules(&self) -> PathBuf {
-        self.folder.join("node_modules")
-    }
-
     /// Shows the dependencies to a project read-only, at no cost: by a mount if the sandbox has those, or by a link.
     pub(crate) async fn lend_to(self, workspace: &mut Workspace) -> Result<()> {
-        let shared = self.node_modules();
+        let shared = self.packages.node_modules();
         let make_room = |it: &Workspace| {
             let node_modules = it.project().join("node_modules");
             if it.installed().contains_key("") {
@@ -114,17 +97,17 @@ impl SharedScaffold {
             symlink(shared, node_modules)
         };
         workspace.on_disk("making room for dependencies", make_room).await?;
-        workspace.borrowed = Some(self);
+        workspace.borrowed = Some(self.packages);
         Ok(())
     }
 
     /// Gives a project dependencies of its own. Hard links would let it write to everyone's.
     pub(crate) async fn copy_to(&self, workspace: &Workspace) -> Result<()> {
-        let scaffold = self.clone();
+        let packages = self.packages.clone();
         let copy = move |it: &Workspace| {
             let node_modules = it.project().join("node_modules");
             files::remove(&node_modules)?;
-            files::copy(&scaffold.node_modules(), &node_modules, it.owner())
+            files::copy(&packages.node_modules(), &node_modules, it.owner())
         };
         workspace.on_disk("copying dependencies", copy).await
     }
@@ -172,7 +155,8 @@ async fn once(
             continue;
         };
         let workspace = Workspace::at(machine, lock, folder.clone());
-        let start_afresh = |it: &Workspace| files::remove(&it.folder).and_then(|()| it.claim_for("scaffold"));
+        let start_afresh =
+            |it: &Workspace| files::remove(it.folder()).and_then(|()| it.claim_for("scaffold"));
         workspace.on_disk("preparing the scaffold", start_afresh).await?;
         workspace.sync(&shopwright_storefront::scaffold(), layout()?).await?;
         make.take().context("the scaffold was evicted as soon as it was made")?(workspace.clone()).await?;
