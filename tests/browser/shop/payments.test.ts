@@ -167,7 +167,7 @@ test("a card order is mailed, shipped, invoiced, refunded and restocked", async 
   await sees(admin, "-€10.00");
   assert.deepEqual(stripe.refundsOf(session), [1000]);
   await mailbox.receives("card@example.com", /Refunded/);
-  stripe.refunds[stripe.refunds.length - 1].status = "failed";
+  stripe.failLastRefund();
   await notify(site.url, "refund.failed", { payment_intent: session.payment_intent });
   await admin.reload();
   await fill(admin, { amount: "10" });

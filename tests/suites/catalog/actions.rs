@@ -42,7 +42,7 @@ async fn each_action_changes_what_it_names_and_nothing_else() {
         ),
         (
             "code, kind, value, max_uses, expires_at at time zone 'UTC' from coupons",
-            &["SPRING|fixed|500|3|2030-06-30 22:00:00"],
+            &["SPRING|fixed|500|3|2030-06-30 21:59:59"],
         ),
         ("name, price_minor, countries from shipping_rates", &["Post|490|{FR,GB}"]),
         ("slug, title, body, published_at <= now() from posts", &["first-firing|Our first firing|Hot.|t"]),

@@ -1,5 +1,6 @@
 import { t } from "@/lib/i18n";
 import type { Seller } from "@/lib/settings";
+import { phoneLink } from "@/lib/text";
 
 /** Those of the named details that the owner has given. */
 export function SellerDetails({ seller, show }: { seller: Seller; show: (keyof Seller)[] }) {
@@ -7,7 +8,7 @@ export function SellerDetails({ seller, show }: { seller: Seller; show: (keyof S
   if (given.length === 0) return null;
   const links: Partial<Seller> = {
     email: `mailto:${seller.email}`,
-    phone: `tel:${seller.phone.replace(/[^+\d]/g, "")}`,
+    phone: phoneLink(seller.phone),
   };
 
   return (

@@ -6,6 +6,7 @@ import { t } from "@/lib/i18n";
 import { policyLinks } from "@/lib/policies";
 import { getSettings } from "@/lib/settings";
 import { site, type Site, type SiteLink } from "@/lib/site";
+import { phoneLink } from "@/lib/text";
 
 const firstLinks: Record<Site["type"], SiteLink[]> = {
   shop: [{ label: t.nav.shop, href: "/shop" }],
@@ -88,7 +89,7 @@ export async function Address({ className }: { className: string }) {
         </a>
       )}
       {phone && (
-        <a href={`tel:${phone.replace(/[^+\d]/g, "")}`} className="hover:underline">
+        <a href={phoneLink(phone)} className="hover:underline">
           <bdi dir="ltr">{phone}</bdi>
         </a>
       )}

@@ -21,6 +21,10 @@ export function slugify(name: string): string {
   return [...words(plain.normalize("NFC").toLowerCase()).join("-")].slice(0, 100).join("");
 }
 
+export function phoneLink(phone: string): string {
+  return `tel:${phone.replace(/[^+\d]/g, "")}`;
+}
+
 type Uuid = `${string}-${string}`;
 
 export function isUuid(text: string | undefined): text is Uuid {

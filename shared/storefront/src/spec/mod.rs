@@ -124,7 +124,9 @@ impl SiteSpec {
         let is_own_account = |link: &Link| {
             let (network, account) =
                 (link.href.split('/').nth(2), link.href.trim_end_matches('/').rsplit('/').next());
-            let network = network.and_then(|host| host.trim_start_matches("www.").split('.').next());
+            // The x of x.com is in every text.
+            let host = network.map(|host| host.trim_start_matches("www."));
+            let network = host.and_then(|host| host.split('.').next()).filter(|name| name.len() > 2).or(host);
             [network, account].into_iter().all(|name| name.is_some_and(&is_given))
         };
         dropped.extend(social.extract_if(.., |link| !is_own_account(link)).map(|_| "business.social".into()));

@@ -127,6 +127,11 @@ export async function startStripe(mode: keyof typeof KEYS) {
     variables: { STRIPE_SECRET_KEY: secretKey, STRIPE_WEBHOOK_SECRET: WEBHOOK_SECRET, STRIPE_API_URL: url },
     lastSession: () => sessions[sessions.length - 1],
     refunds,
+    /** As a bank does, days after Stripe has forgotten the request. */
+    failLastRefund() {
+      refunds[refunds.length - 1].status = "failed";
+      answered.clear();
+    },
     refundsOf,
     webhooks,
   };

@@ -85,7 +85,8 @@ export const placeOrder = formAction(
 /** Gives up a payment that the buyer walked away from, so that its stock is theirs to buy again. */
 export async function abandonPayment(): Promise<void> {
   const paid = await endPayment(await getOrder(await readCookie("order")));
-  if (paid) await finish(paid.id);
+  if (!paid) return;
+  await (holdsJust(paid, await readQuantities()) ? finish(paid.id) : redirect(`/orders/${paid.id}`));
 }
 
 /** Returns the order if it turns out to stand. */

@@ -16,15 +16,15 @@ const number = z
   .string()
   .regex(/^\d*\.?\d+$/)
   .transform(Number);
-const wholeMinorUnits = (major: number) => Number(major.toFixed(decimalsOf(site.currency))) === major;
 
-export const money = number
-  .pipe(z.number().max(1e10).refine(wholeMinorUnits))
-  .transform((major) => toMinor(major, site.currency));
+export function moneyIn(currency: string) {
+  const isWholeMinorUnits = (major: number) => Number(major.toFixed(decimalsOf(currency))) === major;
+  return number.pipe(z.number().max(1e10).refine(isWholeMinorUnits)).transform((major) => toMinor(major, currency));
+}
 
 /** From what was typed to what is stored. */
 const KINDS = {
-  text: z.string().max(200),
+  text: z.string().max(500),
   email,
   code: z.string().max(60).toUpperCase(),
   slug: z.string().transform(slugify),
@@ -34,7 +34,7 @@ const KINDS = {
   checkbox,
   integer: number.pipe(z.number().int().max(1e9)),
   percent: number.pipe(z.number().max(100)),
-  money,
+  money: moneyIn(site.currency),
   day: z.iso.date(),
   startOfDay: z.iso.date().transform((day) => momentOn(day, "00:00:00")),
   endOfDay: z.iso.date().transform((day) => momentOn(day, "23:59:59")),

@@ -8,12 +8,13 @@ import { stripe } from "./stripe";
 export async function refund(order: Order, amountMinor: number): Promise<void> {
   if (amountMinor === 0) return;
   const [payment, refunded] = [order.stripe_payment_intent, order.refunded_minor + amountMinor];
-  if (payment) {
-    // Asking twice refunds once, but asking after a failure is a new request.
-    const failures = (await refundsOf(payment)).filter(hasFailed).length;
-    const idempotencyKey = `refund-${order.id}-${order.refunded_minor}-${refunded}-${failures}`;
-    const amount = toStripeAmount(amountMinor, order.currency);
-    await (await stripe()).refunds.create({ payment_intent: payment, amount }, { idempotencyKey });
+  const inStripeUnits = (minor: number) => toStripeAmount(minor, order.currency);
+  // An earlier request may have gone through with its reply lost.
+  if (payment && (await refundedAtStripe(payment)) < inStripeUnits(refunded)) {
+    // Stripe repeats its answer to a key for a day, a refusal too, so the key lasts only for a minute.
+    const idempotencyKey = `refund-${order.id}-${order.refunded_minor}-${refunded}-${Math.floor(Date.now() / 60_000)}`;
+    const request = { payment_intent: payment, amount: inStripeUnits(amountMinor) };
+    await (await stripe()).refunds.create(request, { idempotencyKey });
   }
   await serviceDb()
     .from("orders")
@@ -33,17 +34,15 @@ export async function settleRefunds({ payment_intent: payment }: Stripe.Charge |
     .maybeSingle()
     .throwOnError();
   if (!order) return;
-  const total = (await refundsOf(payment)).reduce((sum, one) => (hasFailed(one) ? sum : sum + one.amount), 0);
+  const total = await refundedAtStripe(payment);
   await orders()
     .update({ refunded_minor: fromStripeAmount(total, order.currency) })
     .eq("id", order.id)
     .throwOnError();
 }
 
-async function refundsOf(payment: string): Promise<Stripe.Refund[]> {
-  return (await stripe()).refunds.list({ payment_intent: payment }).autoPagingToArray({ limit: 1000 });
-}
-
-function hasFailed({ status }: Stripe.Refund): boolean {
-  return status === "failed" || status === "canceled";
+async function refundedAtStripe(payment: string): Promise<number> {
+  const refunds = await (await stripe()).refunds.list({ payment_intent: payment }).autoPagingToArray({ limit: 1000 });
+  const standing = refunds.filter(({ status }) => status !== "failed" && status !== "canceled");
+  return standing.reduce((sum, { amount }) => sum + amount, 0);
 }

@@ -4,10 +4,7 @@ use serde_json::json;
 use shopwright_protocol::Result;
 
 use super::{Plan, Risk, products::naming, required, table};
-use crate::catalog::{
-    action::{Deletable, Delete},
-    slug,
-};
+use crate::catalog::action::{Deletable, Delete};
 
 pub(super) fn plan(Delete { what, name, variant }: Delete) -> Result<Plan> {
     let held = |plan| Ok(Plan { risk: Risk::NeedsApproval, ..plan });
@@ -34,6 +31,6 @@ pub(super) fn plan(Delete { what, name, variant }: Delete) -> Result<Plan> {
     };
     let name = name?;
     let statements = table.fill(include_str!("../sql/delete.sql"));
-    let input = json!({ "name": name, "slug": slug(&name) });
+    let input = json!({ "name": name });
     held(Plan::new(format!("Delete {} {name:?}", table.noun), &statements, input))
 }

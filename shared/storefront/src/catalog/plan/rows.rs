@@ -38,8 +38,9 @@ pub(super) fn coupon(action: SaveCoupon, shop: &Shop) -> Result<Plan> {
         }
     };
     let end_of = |day: String| {
-        let end =
-            day.parse::<Date>().and_then(|day| day.tomorrow()?.to_zoned_datetime(shop.time_zone.clone()));
+        let end = day
+            .parse::<Date>()
+            .and_then(|day| day.at(23, 59, 59, 0).to_zoned_datetime(shop.time_zone.clone()));
         end.map(|end| end.timestamp())
             .map_err(|_| bad_action(format_args!("`last_day` {day:?} is not a date like 2030-12-31")))
     };

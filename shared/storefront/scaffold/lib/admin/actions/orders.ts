@@ -2,7 +2,7 @@
 
 import { redirect } from "next/navigation";
 import { z } from "zod";
-import { money } from "@/lib/admin/fields";
+import { moneyIn } from "@/lib/admin/fields";
 import { adminAction } from "@/lib/admin/session";
 import { syncPayment } from "@/lib/checkout/payments";
 import { refund } from "@/lib/checkout/refunds";
@@ -67,12 +67,13 @@ export const restockOrder = adminAction(orderForm, async (input) => {
 });
 
 /** `refunded` is what the page showed, so that a form sent twice refunds once. */
-const refundForm = orderForm.extend({ amount: money, refunded: z.coerce.number() });
+const refundForm = orderForm.extend({ amount: z.string(), refunded: z.coerce.number() });
 
-export const refundOrder = adminAction(refundForm, async ({ amount, refunded, ...input }) => {
+export const refundOrder = adminAction(refundForm, async ({ refunded, ...input }) => {
   const order = await load(input.id);
+  const amount = moneyIn(order.currency).safeParse(input.amount).data;
   if (!order.paid_at || order.refunded_minor !== refunded) throw new Refusal(t.form.outdated);
-  if (amount === 0 || refunded + amount > order.total_minor) throw new Refusal(t.form.invalid(t.fields.amount));
+  if (!amount || refunded + amount > order.total_minor) throw new Refusal(t.form.invalid(t.fields.amount));
   await explainFailure(refund(order, amount));
   sendMailSoon();
   return t.totals.refunded;

@@ -9,7 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { withdraw } from "@/lib/actions/contact";
 import { t } from "@/lib/i18n";
-import { offersWithdrawal, type Policy, policyDraft } from "@/lib/policies";
+import { offersWithdrawal, POLICIES, type Policy, policyDraft } from "@/lib/policies";
 import { firstValues } from "@/lib/query";
 import { pageMetadata } from "@/lib/seo";
 import { getSettings } from "@/lib/settings";
@@ -20,7 +20,7 @@ type Props = PageProps<"/policies/[slug]">;
 async function load({ params }: Props): Promise<Policy | "withdraw"> {
   const { slug } = await params;
   if (slug === "withdraw" && offersWithdrawal) return slug;
-  return Object.hasOwn(t.policies.titles, slug) ? (slug as Policy) : notFound();
+  return POLICIES.find((policy) => policy === slug) ?? notFound();
 }
 
 export async function generateMetadata(props: Props): Promise<Metadata> {
