@@ -18,7 +18,7 @@ use secrecy::{ExposeSecret, SecretString};
 use shopwright_protocol::{Context, Error, Finish, Result};
 use sse_stream::SseByteStream;
 use tokio::time::timeout;
-use url::{Host, Url};
+use url::Url;
 
 use crate::{
     draft::Draft,
@@ -207,12 +207,7 @@ impl Watch {
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
+    url.host_str().is_some_and(shopwright_protocol::host::is_loopback)
 }
 
 /// The protocol's route under `base`, which may be typed with that route already on it.

@@ -90,7 +90,8 @@ fn decode(bytes: &[u8], format: ImageFormat, fit: Fit) -> ImageResult<(DynamicIm
     let (width, height) = decoder.dimensions();
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(MAX_PIXELS);
-    limits.reserve(u64::from(width) * u64::from(height))?;
+    // A pixel of more than four bytes counts as several.
+    limits.reserve((u64::from(width) * u64::from(height)).max(decoder.total_bytes() / 4))?;
     let orientation = decoder.orientation()?;
     let profile = decoder.icc_profile()?.filter(|profile| profile.get(16..20) == Some(b"RGB "));
     let mut image = DynamicImage::from_decoder(decoder)?;

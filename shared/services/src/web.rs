@@ -6,7 +6,7 @@ use bytes::{Bytes, BytesMut};
 use jiff::Timestamp;
 use reqwest::{Client, ClientBuilder, Response, header::HeaderMap, redirect::Policy};
 use shopwright_protocol::{Error, Result};
-use url::{Host, Url};
+use url::Url;
 
 /// Redirects are never followed blindly: each caller decides where its credentials may go.
 pub(crate) fn builder() -> ClientBuilder {
@@ -54,12 +54,7 @@ pub(crate) fn cause_of(error: &reqwest::Error) -> String {
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        Some(Host::Domain(name)) => name == "localhost",
-        None => false,
-    }
+    url.host_str().is_some_and(shopwright_protocol::host::is_loopback)
 }
 
 /// The root of an API that is sent tokens.

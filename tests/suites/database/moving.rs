@@ -35,6 +35,9 @@ async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
     ]);
     project.ship("execute_store_action", json!({ "actions": actions })).await;
     project.ship("run_migration", new_table("notes")).await;
+    let makers = "create table makers (id int primary key, email text); alter table makers enable row level security;
+        insert into makers values (1, 'maker@example.com'); alter table products add maker_id int references makers;";
+    project.ship("run_migration", json!({"name": "makers", "sql": makers})).await;
     fs::write(&photo, phone_photo(100)).unwrap();
     cli.json(0, &["import", "-p", NAME, &photo]).await;
     let embedded = project.database().await;
@@ -69,6 +72,7 @@ async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
     cli.json(0, &["backup", "-p", NAME, &backup]).await;
     assert_eq!(cli.run(&["backup", "-p", NAME, &backup]).await.0, 2, "a backup is never overwritten");
     sql.rows("truncate orders, products, settings, notes cascade; delete from storage.objects; insert into notes (body) values ('later')").await;
+    sql.rows("create table newer (product_id uuid references products)").await;
     assert_eq!(cli.run(&["restore", "-p", NAME, &backup]).await.0, 2, "a restore must be agreed to");
     assert_eq!(cli.json(0, &["restore", "-p", NAME, &backup, "--replace"]).await["left_out"], 0);
     assert_eq!((everything(sql).await, shade_at(&url).await), (before, 100));

@@ -52,6 +52,13 @@ async fn this_machine_previews_each_commit_and_keeps_the_healthy_deploy_running(
     let live = Api::new(&live.deploy.unwrap().url.unwrap(), "");
     assert!(!visit(&live).await.1.contains(SAMPLE));
 
+    let column =
+        ("supabase/migrations/20990101000000_subtitle.sql", "alter table products add subtitle text;");
+    let second = Owner::clone_of(&repository).push(&[column]);
+    assert_eq!(status(&roll_out(json!({})).await), DeployStatus::Live);
+    let schema = rig.tool("shop", "read_supabase_schema", json!({})).await.receipt.text;
+    assert!(schema.contains("subtitle"), "the owner's own migration was not applied: {schema}");
+
     let broken = format!("export default function Page(): never {{ {THROWS} }}\n");
     Owner::clone_of(&repository).push(&[("app/(site)/cart/page.tsx", &broken)]);
     let rolled_back = roll_out(json!({})).await;

@@ -59,16 +59,23 @@ pub(crate) async fn connect(app: &App, project: &Project, credentials: Credentia
     connection.former_images = old.former_images().map(String::from);
     let has_content = old.exists() && !old.is_connected() && Migration::all_in(&head).next().is_some();
     let mut moved = None;
+    if has_content {
+        connection.former_images = Some(old.api().await?.image_url(""));
+    }
     if has_content && database.is_empty().await? {
         api.ensure_bucket().await?;
-        connection.former_images = Some(old.api().await?.image_url(""));
         moved = Some(move_out(&old, &head, &database, &api).await?);
     } else {
         database.set_up(&head).await?;
         ensure_it_fits(&database, &head).await?;
         api.ensure_bucket().await?;
     }
-    connection.save(app, &project.id, no_run_begins).await?;
+    connection.save(app, &project.id, no_run_begins).await.map_err(|error| match moved {
+        Some(_) if error == line::busy() => {
+            error.hint("Nothing was connected, and the copy in Supabase may lack that change. Empty it, and connect again.")
+        }
+        _ => error,
+    })?;
     Ok(Connected { url: api.url, moved })
 }
 

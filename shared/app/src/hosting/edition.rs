@@ -96,7 +96,10 @@ impl<'a> Edition<'a> {
         variables.extend(url.map(|url| Variable::public("NEXT_PUBLIC_SITE_URL", url)));
         if let Some(database) = self.database().await? {
             // This gives a database that was never used its tables.
-            database.sql(&self.tree).await?;
+            let sql = database.sql(&self.tree).await?;
+            if !self.is_draft {
+                sql.catch_up(&self.tree).await?;
+            }
             let api = database.api().await?;
             variables.extend([
                 Variable::public("NEXT_PUBLIC_SUPABASE_URL", &api.url),

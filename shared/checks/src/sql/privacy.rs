@@ -118,19 +118,47 @@ fn asks_who(node: &SyntaxNode) -> bool {
     node.descendants().filter_map(|part| Name::called_by(&part)).any(identifies)
 }
 
+/// Whether a PL/pgSQL condition tells people apart. That `auth.uid()` is null only says that nobody signed in.
+fn tests_who(condition: &SyntaxNode) -> bool {
+    let is_null_test = |part: &SyntaxNode| match Expr::cast(part.clone()) {
+        Some(Expr::BinExpr(test)) => test.rhs().is_some_and(|value| is_null(&value)),
+        other => matches!(other, Some(Expr::PostfixExpr(_))),
+    };
+    let is_only_tested_for_null = |call: &SyntaxNode| {
+        let outer = call.ancestors().skip(1).find(|outer| {
+            !matches!(outer.kind(), PAREN_EXPR | SELECT | SELECT_CLAUSE | TARGET_LIST | TARGET)
+        });
+        outer.is_some_and(|outer| is_null_test(&outer))
+    };
+    condition
+        .descendants()
+        .any(|part| part.kind() == CALL_EXPR && asks_who(&part) && !is_only_tested_for_null(&part))
+}
+
 pub(super) fn access(body: &SyntaxNode) -> Access {
-    let checks_caller = body.descendants().any(|part| match part.kind() {
-        WHERE_CLAUSE | ON_CLAUSE => {
-            part.children().find_map(Expr::cast).is_some_and(|it| depends_on_caller(&it))
-        }
+    let filters = || body.descendants().filter(|part| matches!(part.kind(), WHERE_CLAUSE | ON_CLAUSE));
+    let words_of = |node: &SyntaxNode| {
+        Vec::from_iter(
+            node.descendants_with_tokens().filter_map(|part| Some(part.into_token()?.text().to_lowercase())),
+        )
+    };
+    // `me uuid := auth.uid()`, and later `where user_id = me`.
+    let filters_by = |declaration: SyntaxNode| {
+        declaration.descendants().filter_map(|part| Name::called_by(&part)).any(|called| called.is_in("auth"))
+            && words_of(&declaration)
+                .first()
+                .is_some_and(|name| filters().any(|it| words_of(&it).contains(name)))
+    };
+    let by_filter =
+        filters().filter_map(|it| it.children().find_map(Expr::cast)).any(|it| depends_on_caller(&it));
+    let by_statement = body.descendants().any(|part| match part.kind() {
         PLPGSQL_IF_STMT | PLPGSQL_ELSIF_CLAUSE => {
-            part.first_child().is_some_and(|condition| asks_who(&condition))
+            part.first_child().is_some_and(|condition| tests_who(&condition))
         }
-        // `me uuid := auth.uid()`
-        PLPGSQL_DECLARE_SECTION => asks_who(&part),
+        PLPGSQL_DECLARE_SECTION => part.children().any(filters_by),
         _ => false,
     });
-    Access { relations: Name::relations(body).collect(), checks_caller }
+    Access { relations: Name::relations(body).collect(), checks_caller: by_filter || by_statement }
 }
 
 pub(super) fn view(node: &SyntaxNode) -> Vec<Effect> {

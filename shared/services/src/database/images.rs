@@ -19,15 +19,6 @@ pub struct Api {
 }
 
 impl Api {
-    /// The variables by which the site finds its database.
-    pub fn variables(&self) -> Vec<(String, String)> {
-        vec![
-            ("NEXT_PUBLIC_SUPABASE_URL".into(), self.url.clone()),
-            ("NEXT_PUBLIC_SUPABASE_PUBLISHABLE_KEY".into(), self.publishable_key.clone()),
-            ("SUPABASE_SECRET_KEY".into(), self.secret_key.expose_secret().into()),
-        ]
-    }
-
     pub fn image_url(&self, name: &str) -> String {
         format!("{}/storage/v1/object/public/{BUCKET}/{name}", self.url)
     }
@@ -97,7 +88,8 @@ async fn send(request: RequestBuilder) -> Result<reqwest::Response> {
         return Err(unreachable(status.to_string()));
     }
     // Storage answers 400 to most faults, and puts the real status in the body.
-    let body: Value = response.json().await.unwrap_or_default();
+    let body = web::read_body(response, 64 << 10).await.ok().flatten().unwrap_or_default();
+    let body: Value = serde_json::from_slice(&body).unwrap_or_default();
     let message = text::head(body["message"].as_str().unwrap_or(status.as_str()), 300);
     let code = if body["statusCode"] == "409" { "already_stored" } else { "storage_refused" };
     Err(Error::invalid(code, format_args!("Supabase Storage refused: {message}"))

@@ -13,6 +13,7 @@ use url::Url;
 use super::{Api, fault::SqlError};
 use crate::web;
 
+const MAX_ANSWER_BYTES: usize = 128 << 20;
 const SQL_ERROR: &str = "ERROR:";
 
 #[derive(Clone, Debug)]
@@ -124,7 +125,14 @@ impl Management {
             .headers()
             .get("x-ratelimit-reset")
             .and_then(|value| value.to_str().ok()?.parse::<u32>().ok());
-        let body = response.bytes().await.map_err(|error| unreachable_because(&web::cause_of(&error)))?;
+        let body = web::read_body(response, MAX_ANSWER_BYTES).await;
+        let body = body.map_err(|error| unreachable_because(&web::cause_of(&error)))?.ok_or_else(|| {
+            Error::too_large(
+                "answer_too_large",
+                format_args!("Supabase's answer is over {} MB.", MAX_ANSWER_BYTES >> 20),
+            )
+            .hint("Connect with the database's own address instead.")
+        })?;
         if status.is_success() {
             return serde_json::from_slice(&body).context("reading Supabase's answer");
         }

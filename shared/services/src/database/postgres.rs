@@ -9,8 +9,10 @@ use std::{
 use rustls::ClientConfig;
 use rustls_platform_verifier::BuilderVerifierExt;
 use secrecy::{ExposeSecret, SecretString};
-use shopwright_protocol::{Context, Error, Result};
-use tokio_postgres::{Client, Config, NoTls, SimpleQueryMessage, config::Host, error::SqlState};
+use shopwright_protocol::{Context, Error, Result, host::is_loopback};
+use tokio_postgres::{
+    Client, Config, NoTls, SimpleQueryMessage, config::Host, config::SslMode, error::SqlState,
+};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::fault::SqlError;
@@ -53,10 +55,14 @@ fn malformed() -> Error {
 async fn connect(url: &str) -> Result<Client> {
     let (mut config, host) = parse(url)?;
     config.application_name("shopwright").connect_timeout(Duration::from_secs(10));
-    if matches!(host.as_str(), "127.0.0.1" | "localhost" | "::1") {
+    if is_loopback(&host) {
         let (client, connection) = config.connect(NoTls).await.map_err(explain)?;
         tokio::spawn(connection);
         return Ok(client);
+    }
+    // The default would go on in plain text with whoever declines TLS.
+    if config.get_ssl_mode() == SslMode::Prefer {
+        config.ssl_mode(SslMode::Require);
     }
     let (client, connection) = config.connect(tls()?).await.map_err(explain)?;
     tokio::spawn(connection);

@@ -6,7 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use shopwright_protocol::{Context, Error, Result, Tree};
 
-use super::{Api, Database, history, json, schema::Relation, text};
+use super::{
+    Api, Database, history, json,
+    schema::{Relation, Schema},
+    text,
+};
 
 const RESTORE: &str = include_str!("sql/restore.sql");
 
@@ -45,6 +49,10 @@ impl Backup {
         self.tables.iter().map(|table| table.count).sum()
     }
 
+    fn table_names(&self) -> HashSet<(&str, &str)> {
+        self.tables.iter().map(|table| (&*table.schema, &*table.name)).collect()
+    }
+
     /// The call that loads these rows, with their images' addresses changed to those of `api`.
     fn restoring(&self, api: &Api) -> Result<String> {
         let (from, to) = (text(&self.images_url), text(&api.image_url("")));
@@ -60,7 +68,12 @@ impl Database {
         let mut left_out = HashSet::new();
         if scope == Scope::WithoutCustomers {
             left_out.extend(guard.personal_relations().into_iter().chain([("auth", "users")]));
-            while let Some(table) = schema.tables().find(|table| joins(table, &left_out)) {
+            let catalog = catalog_of(&schema);
+            left_out.retain(|table| !catalog.contains(table));
+            let is_customers = |table: &Relation, left_out: &HashSet<_>| {
+                joins(table, left_out) && !catalog.contains(&(&table.schema, &table.name))
+            };
+            while let Some(table) = schema.tables().find(|table| is_customers(table, &left_out)) {
                 left_out.insert((&table.schema, &table.name));
             }
         }
@@ -92,6 +105,17 @@ impl Database {
             return Err(Error::conflict("schema_differs", fault)
                 .hint("Nothing was changed. Add that table with a migration first."));
         }
+        // A newer table that points at one of these was empty, as of the backup.
+        let mut backup = backup.clone();
+        while let Some(newer) = schema.tables().find(|table| joins(table, &backup.table_names())) {
+            let rows = RawValue::from_string("[]".into()).context("making an empty table")?;
+            backup.tables.push(TableRows {
+                schema: newer.schema.clone(),
+                name: newer.name.clone(),
+                count: 0,
+                rows,
+            });
+        }
         self.value(&format!("{}{RESTORE}", history::LEDGER), &backup.restoring(api)?).await
     }
 
@@ -108,6 +132,20 @@ impl Database {
         let setup = history::first_script(tree).context("the repository has no migrations")?;
         self.value::<u64>(&format!("{setup}{RESTORE}"), &backup.restoring(api)?).await.map(drop)
     }
+}
+
+/// What the shop sells, and every table that it points at: makers with an email address are no customers.
+fn catalog_of(schema: &Schema) -> HashSet<(&str, &str)> {
+    let mut catalog = HashSet::new();
+    let mut next = Vec::from(["products", "variants", "services", "posts"].map(|name| ("public", name)));
+    while let Some(named) = next.pop() {
+        if let Some(table) = schema.tables().find(|table| (&*table.schema, &*table.name) == named)
+            && catalog.insert((&*table.schema, &*table.name))
+        {
+            next.extend(table.references.iter().map(|target| (&*target.schema, &*target.table)));
+        }
+    }
+    catalog
 }
 
 /// Whether a table is not among `tables` yet, but points at one that is.

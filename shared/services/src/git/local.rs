@@ -71,6 +71,11 @@ pub(super) async fn head(path: &Path) -> Result<Head> {
     ask_git(path, &git_dir).await
 }
 
+/// Whether it has no files checked out that a push would move.
+pub(super) fn is_bare(path: &Path) -> bool {
+    path.join("objects").is_dir() && !path.join(".git").exists() && !path.ends_with(".git")
+}
+
 /// The repository must be at the path itself: git's own search would climb to an enclosing one.
 async fn git_dir(path: &Path) -> Result<PathBuf> {
     let exists = async |name| fs::try_exists(path.join(name)).await.unwrap_or(false);

@@ -61,8 +61,7 @@ impl Mirror {
     /// ref would lie inside the first.
     pub async fn would_refuse(&self, commit: &str, branch: &str) -> Result<Option<String>> {
         let (location, _) = self.remote.locate().await?;
-        if matches!(&location, Location::Path(path) if !path.join("objects").is_dir() || path.ends_with(".git"))
-        {
+        if matches!(&location, Location::Path(path) if !local::is_bare(path)) {
             // A work tree's files would move before the push fails.
             return Ok(None);
         }
@@ -113,7 +112,7 @@ impl Mirror {
         let default = if found.commit.is_some() { &found.branch } else { &head.branch };
         send(&[&format!("{commit}:refs/heads/{default}")]).await?;
         if let (Location::Path(path), None) = (&destination, &found.commit)
-            && path.join("objects").is_dir()
+            && local::is_bare(path)
         {
             Git::new(path, "symbolic-ref").args(["HEAD", &format!("refs/heads/{default}")]).stdout().await?;
         }

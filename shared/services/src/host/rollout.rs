@@ -260,6 +260,10 @@ impl Rollout {
             return Advance::Again { after: asked_for.unwrap_or(pace.patience) };
         }
         let (status, standing) = match self.stage {
+            Stage::Upload if error.is_transient() => (
+                DeployStatus::Failed,
+                "The upload may have arrived, so look at the host's list of deploys".to_owned(),
+            ),
             Stage::Prerequisites | Stage::Validation | Stage::Upload => {
                 (DeployStatus::Failed, "Nothing was deployed, so the site is as it was".to_owned())
             }
