@@ -21,7 +21,6 @@ use crate::{
     records::{journal::Journal, project::partition},
 };
 
-const THREAD: &str = "automations";
 const MAX_PER_PROJECT: usize = 20;
 const FAILURES_THAT_PAUSE: usize = 3;
 const REVIEW_AFTER: Duration = Duration::from_mins(1);
@@ -231,7 +230,7 @@ pub(crate) async fn fire(
         return Ok(pause);
     }
     let message = NewMessage {
-        thread: THREAD.into(),
+        thread: crate::records::thread::AUTOMATIONS.into(),
         id: Some(format!("{id} {due}")),
         text: automation.message.clone(),
         mode: Some(Mode::Agent),

@@ -32,7 +32,7 @@ pub(crate) struct Footing {
 impl Background {
     pub(crate) async fn read(app: &App, project: &str, thread: &Thread) -> Result<Self> {
         let store = app.store();
-        let (history, seen, goal, preferences, secrets) = tokio::try_join!(
+        let ((history, plan), seen, goal, preferences, secrets) = tokio::try_join!(
             thread.history(store),
             thread.seen(store),
             thread.goal(store),
@@ -43,6 +43,7 @@ impl Background {
             preferences: preferences.into_iter().map(|preference| preference.rule).collect(),
             secrets: secrets.into_iter().map(|secret| secret.name).collect(),
             goal,
+            plan,
             ..prompt::Context::default()
         };
         Ok(Self { history, seen, context })

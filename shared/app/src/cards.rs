@@ -55,19 +55,17 @@ pub(crate) fn accepted(by: &Admission, card: &str) -> Write {
     Write::put(key(&by.project, card), &CardState::Accepted { run: by.run.clone() }).expect(Expect::Absent)
 }
 
-/// The card that a message answers: the one that it accepts, or else questions that its thread has just asked.
+/// The card that a message answers: the one that it accepts, or else questions that its thread has left open.
 pub(crate) async fn awaiting_answer(
     app: &App,
     project: &str,
     memory: &Memory,
     accepts: Option<&str>,
 ) -> Result<Option<String>> {
-    Ok(match (accepts, &memory.last) {
+    Ok(match (accepts, &memory.asker) {
         (Some(card), _) => Some(card.to_owned()),
-        (None, Some(last))
-            if !last.asked.is_empty() && state(app, project, &last.run).await? == CardState::Open =>
-        {
-            Some(last.run.clone())
+        (None, Some(asker)) if state(app, project, &asker.run).await? == CardState::Open => {
+            Some(asker.run.clone())
         }
         (None, _) => None,
     })

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use quick_cache::sync::Cache;
 use secrecy::SecretString;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use shopwright_protocol::{Error, Result};
 use shopwright_services::{
     git::Remote,
@@ -16,7 +16,7 @@ use crate::{
     App,
     records::{
         line,
-        project::{Project, token_context},
+        project::{Installation, Project, token_context},
     },
     repository::{self, Repository},
 };
@@ -46,13 +46,6 @@ struct AppCredentials {
     private_key: SecretString,
 }
 
-/// With this, a project's sealed secret is the App's private key and not a token.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Installation {
-    app: String,
-    id: u64,
-}
-
 /// By the sealed key that they were minted with, so that connecting again never finds an old one.
 pub(crate) struct Tokens(Cache<Sealed, InstallationToken>);
 
@@ -71,8 +64,17 @@ impl Installation {
     }
 }
 
+impl Project {
+    pub(crate) async fn remote(&self, app: &App) -> Result<Remote> {
+        if self.repo.starts_with("http") {
+            app.ensure_reachable(&self.owner, &self.repo).await?;
+        }
+        Ok(Remote { url: self.repo.clone(), token: token(app, self).await? })
+    }
+}
+
 /// What git signs in with.
-pub(crate) async fn token(app: &App, project: &Project) -> Result<Option<SecretString>> {
+async fn token(app: &App, project: &Project) -> Result<Option<SecretString>> {
     let Some(sealed) = &project.repo_token else { return Ok(None) };
     let is_fresh =
         |minted: &InstallationToken| Timestamp::now().duration_until(minted.expires_at) > TOKEN_MARGIN;

@@ -120,7 +120,10 @@ impl<'a> Repository<'a> {
     pub(crate) async fn advance(&self, from: Option<&str>, to: &str, tree: Tree) -> Result<()> {
         self.save_snapshot(to, &tree).await?;
         if let Some(from) = from {
-            self.app.storage.blobs.delete_prefix(&snapshot_folder(self.project, from)).await?;
+            // A local save has dropped it already.
+            if self.app.local.is_none() {
+                self.app.storage.blobs.delete_prefix(&snapshot_folder(self.project, from)).await?;
+            }
             self.app.trees.0.remove(&snapshot_name(self.project, from));
             self.app.trees.0.remove(&self.tree_name(from));
         }

@@ -156,8 +156,8 @@ fn why_the_turns_ended(state: &State) -> Option<String> {
         Stop::NoProgress => {
             return Some("The work stopped because it was no longer getting anywhere.".into());
         }
-        Stop::Natural if state.turn.finish == Some(Finish::Length) => "the model's output limit".to_owned(),
-        Stop::Natural if state.turn.finish == Some(Finish::Refusal) => {
+        Stop::Natural if state.last_finish == Some(Finish::Length) => "the model's output limit".to_owned(),
+        Stop::Natural if state.last_finish == Some(Finish::Refusal) => {
             return Some("The model declined to go on.".into());
         }
         Stop::Natural | Stop::Card | Stop::Cancelled | Stop::Error => return None,

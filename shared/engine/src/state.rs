@@ -30,6 +30,8 @@ pub struct State {
     pub(crate) idle_turns: u32,
     /// Why the turns ended. A repair round does not clear it.
     pub(crate) stop: Option<Stop>,
+    /// How the model ended the last of them.
+    pub(crate) last_finish: Option<Finish>,
     pub(crate) phase: Phase,
     pub(crate) repairs: Vec<Repair>,
     pub(crate) replays: u32,
@@ -111,6 +113,7 @@ impl State {
             turn: Turn::default(),
             idle_turns: 0,
             stop: None,
+            last_finish: None,
             phase: Phase::Talking,
             repairs: Vec::new(),
             replays: 0,
@@ -167,7 +170,7 @@ impl State {
             Entry::Stopped(stop) => {
                 // A round of repairs or fixes that simply ends says nothing new about why the run's turns did.
                 if self.stop.is_none() || !matches!(stop, Stop::Natural | Stop::TurnCap) {
-                    self.stop = Some(*stop);
+                    (self.stop, self.last_finish) = (Some(*stop), self.turn.finish);
                 }
                 self.phase = Phase::Verifying;
             }

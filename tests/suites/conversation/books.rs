@@ -138,8 +138,12 @@ async fn play(grants: [u64; 2], runs: Vec<Run>, mishaps: Vec<Mishap>) {
     join_all(deliveries.map(async |(id, user, &(status, cost))| {
         let payer = payer(USERS[user], id, at);
         let (first, last) = (Key::new("admitted", &payer.run), Key::new("receipts", &payer.run));
-        let admit =
-            async || journal(&*store, &first, async || ledger.reserve(&payer, 20, CEILING).await).await;
+        let admit = async || {
+            journal(&*store, &first, async || {
+                ledger.reserve(ledger.books(&payer.user, payer.at).await?, &payer, 20, CEILING)
+            })
+            .await
+        };
         if until_done(admit).await.is_some() {
             assert_balanced(ledger, &payer.user).await;
             until_done(async || {
@@ -165,8 +169,10 @@ async fn play(grants: [u64; 2], runs: Vec<Run>, mishaps: Vec<Mishap>) {
             assert_eq!(store.read(&Key::new("receipts", line.payer.run)).await.unwrap(), Some(charged));
         }
     }
-    let (month, project) =
-        (ledger.month(at).await.unwrap(), ledger.project_statement("shop", None, None).await.unwrap());
+    let (month, project) = (
+        ledger.books("anyone", at).await.unwrap().month,
+        ledger.project_statement("shop", None, None).await.unwrap(),
+    );
     assert_eq!((month.held_micros, month.spent_micros), (0, project.cost_micros));
 }
 
@@ -197,7 +203,8 @@ async fn the_allowance_covers_stopped_runs_up_to_its_limit_and_returns_the_next_
     ];
     for (run, (at, status, expected)) in runs.into_iter().enumerate() {
         let payer = payer("first", run, at);
-        assert!(store.commit(ledger.reserve(&payer, 1, CEILING).await.unwrap().writes).await.unwrap());
+        let books = ledger.books(&payer.user, payer.at).await.unwrap();
+        assert!(store.commit(ledger.reserve(books, &payer, 1, CEILING).unwrap().writes).await.unwrap());
         let settlement = ledger.settle(&payer, bill(status, 200)).await.unwrap();
         assert_eq!(settlement.micros, expected, "run {run}");
         assert!(store.commit(settlement.writes).await.unwrap());

@@ -119,3 +119,22 @@ async fn a_card_that_nobody_could_answer_goes_back_to_the_model() {
         "{results:?}"
     );
 }
+
+#[tokio::test]
+async fn an_answer_that_is_typed_after_a_question_on_the_side_still_has_the_draft() {
+    let rig = shop(&[]).await;
+    asked(&rig).await;
+    rig.model.on("What is the difference?", [Turn::say("Green is calmer.")]);
+    rig.model.on("Green", [Turn::say("Green it is.")]);
+    send(&rig, &message("What is the difference?", json!({"mode": "ask"}))).await;
+    assert_eq!(paths(&send(&rig, &message("Green", json!({}))).await), ["draft.txt"]);
+}
+
+#[tokio::test]
+async fn a_plan_can_be_discussed_before_it_is_accepted() {
+    let rig = shop(&[]).await;
+    planned(&rig).await;
+    rig.model.on("Leave out the last step", [Turn::say("I will.")]);
+    send(&rig, &message("Leave out the last step", json!({"mode": "plan"}))).await;
+    assert!(super::system_prompt(&rig).contains(PLAN));
+}

@@ -42,7 +42,6 @@ impl User {
         Key::new(PARTITION, &self.name)
     }
 
-    /// Takes a name as someone typed it.
     pub(crate) fn ensure_not_suspended(&self) -> Result<()> {
         if self.suspended {
             return Err(Error::forbidden("suspended", "This account is suspended.")
@@ -51,6 +50,7 @@ impl User {
         Ok(())
     }
 
+    /// Takes a name as someone typed it.
     pub(crate) async fn load(app: &App, typed: &str) -> Result<Self> {
         let found = match normalize(typed) {
             Some(name) if name == LOCAL_OWNER && app.local.is_some() => Some(Self::built_in(&name)),

@@ -125,7 +125,7 @@ impl Arrival {
 
         // A question on the side leaves the card open, and its draft where it is.
         let carries_on =
-            route.mode.writes() || memory.last.as_ref().is_some_and(|last| last.mode == route.mode);
+            route.mode.writes() || memory.asker.as_ref().is_some_and(|asker| asker.mode == route.mode);
         admission.continues = waiting.filter(|_| carries_on || accepts.is_some());
         admission.task = task(app, &admission.task, attached, route.tier, memory.summary.has_images)?;
         (admission.mode, admission.tier) = (route.mode, route.tier);

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use shopwright_engine::{Admission, Task};
 use shopwright_protocol::{Mode, Result, Tier, ToolCall};
+use shopwright_storage::unix_millis;
 use shopwright_tools::Access;
 
 pub(crate) use self::{
@@ -27,7 +28,6 @@ use crate::{
     rate::Window,
     records::project::Project,
 };
-use shopwright_storage::unix_millis;
 
 const TOOL_CALLS_PER_MESSAGE: usize = 5;
 

@@ -50,7 +50,9 @@ fn in_context(Choice { mut mode, mut tier }: Choice, memory: &Memory, answers_ca
     if mode == Mode::Build && memory.summary.kind == Some(Kind::Automations) {
         mode = Mode::Agent;
     }
-    let Some(last) = &memory.last else { return Choice { mode, tier } };
+    let Some(last) = memory.asker.as_ref().filter(|_| answers_card).or(memory.last.as_ref()) else {
+        return Choice { mode, tier };
+    };
     // "Try again" and "the blue one" are short, but the work that they carry on is not.
     if mode != Mode::Ask && (last.stumbled || answers_card) {
         tier = tier.max(last.tier);

@@ -96,7 +96,7 @@ pub(super) async fn start_with(
         let (lease, take_lease) = Lease::propose(app, Signals(&run).driver_lease(), Expect::Anything);
         let mut writes = vec![take_lease];
         if admission.model().is_some() {
-            let reservation = app.ledger().reserve_in(books, &Payer::of(&admission), least, most)?;
+            let reservation = app.ledger().reserve(books, &Payer::of(&admission), least, most)?;
             admission.limits.ceiling_micros = reservation.micros;
             writes.extend(reservation.writes);
         }

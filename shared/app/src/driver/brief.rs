@@ -74,9 +74,9 @@ async fn footing(app: &App, admission: &Admission) -> Result<Footing> {
 
 async fn background(app: &App, admission: &Admission) -> Result<Background> {
     let Some(thread) = Thread::of(admission)? else { return Ok(Background::default()) };
-    let (mut background, last) =
-        tokio::try_join!(Background::read(app, &admission.project, &thread), thread.last_run(app.store()))?;
-    if let Some(answered) = last.filter(|last| admission.continues.as_ref() == Some(&last.run)) {
+    let (mut background, asker) =
+        tokio::try_join!(Background::read(app, &admission.project, &thread), thread.asker(app.store()))?;
+    if let Some(answered) = asker.filter(|asker| admission.continues.as_ref() == Some(&asker.run)) {
         background.context.questions = answered.asked;
     }
     Ok(background)

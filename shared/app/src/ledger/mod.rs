@@ -33,9 +33,10 @@ pub struct Ledger {
 }
 
 /// The two records that every movement reads, and what must still be true of them when it is written.
-pub(crate) struct Books {
+pub struct Books {
     account: Account,
-    month: Month,
+    /// The operator's spend.
+    pub month: Month,
     unchanged: [Expect; 2],
 }
 
@@ -64,11 +65,6 @@ impl Ledger {
 
     pub async fn account(&self, user: &str) -> Result<Account> {
         Ok(self.store.read(&Account::key(user)).await?.unwrap_or_default())
-    }
-
-    /// The operator's spend in the month of this time, in Unix milliseconds.
-    pub async fn month(&self, at: u64) -> Result<Month> {
-        Ok(self.store.read(&Month::key(at)).await?.unwrap_or_default())
     }
 
     /// Adds credit, once per grant id.
@@ -111,18 +107,7 @@ impl Ledger {
     }
 
     /// Reserves a run's ceiling: `most`, or what there is, but no less than `least`.
-    pub async fn reserve(&self, payer: &Payer, least: u64, most: u64) -> Result<Posting> {
-        self.reserve_in(self.books(&payer.user, payer.at).await?, payer, least, most)
-    }
-
-    /// [`reserve`](Self::reserve), with books that have been read already.
-    pub(crate) fn reserve_in(
-        &self,
-        mut books: Books,
-        payer: &Payer,
-        least: u64,
-        most: u64,
-    ) -> Result<Posting> {
+    pub fn reserve(&self, mut books: Books, payer: &Payer, least: u64, most: u64) -> Result<Posting> {
         let ceiling_micros = self.ceiling(&books, least, most)?;
         let reserved_micros = if self.terms.balances { ceiling_micros } else { 0 };
         books.account.reserve(reserved_micros);
@@ -180,7 +165,7 @@ impl Ledger {
         Ok(())
     }
 
-    pub(crate) async fn books(&self, user: &str, at: u64) -> Result<Books> {
+    pub async fn books(&self, user: &str, at: u64) -> Result<Books> {
         let (account_key, month_key) = (Account::key(user), Month::key(at));
         let ((account, account_unchanged), (month, month_unchanged)) =
             tokio::try_join!(self.store.read_versioned(&account_key), self.store.read_versioned(&month_key))?;

@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
+use futures::{StreamExt, TryStreamExt, stream};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use shopwright_engine::Admission;
 use shopwright_protocol::{Error, Result, text};
 use shopwright_services::git::{self, Remote};
-use shopwright_storage::{Expect, Key, Range, Sealed, Write};
+use shopwright_storage::{Expect, Key, Range, Sealed, Write, unix_millis};
 
 use crate::{
     App,
     app::{new_id, now},
-    github::{self, Installation},
+    rate::Window,
 };
 
 const MAX_NAME_CHARACTERS: usize = 64;
@@ -30,6 +31,13 @@ pub(crate) struct Project {
     #[serde(default)]
     pub(crate) commits_publish: bool,
     pub(crate) created_at: u64,
+}
+
+/// With this, a project's sealed secret is the App's private key and not a token.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Installation {
+    pub(crate) app: String,
+    pub(crate) id: u64,
 }
 
 /// A line of the index of a project's runs.
@@ -74,6 +82,7 @@ impl Project {
         if uuid::Uuid::try_parse(name).is_ok() {
             return Err(Error::invalid("bad_name", "That name looks like an id.").hint("Use words."));
         }
+        Window::of_user(app, owner, "new projects", 2).await?.take(app.store(), unix_millis()).await?;
         let taken = || {
             Error::conflict("name_taken", format_args!("You already have a project named {name}."))
                 .hint("Use that one, or choose another name.")
@@ -138,7 +147,7 @@ impl Project {
     pub(crate) async fn all_of(app: &App, user: &str) -> Result<Vec<Self>> {
         let Key { partition, sort } = name_key(user, "");
         let ids: Vec<String> = app.store().list(Range::prefix(partition, sort)).await?;
-        futures::future::try_join_all(ids.iter().map(|id| Self::load(app, id))).await
+        stream::iter(ids).map(|id| async move { Self::load(app, &id).await }).buffered(32).try_collect().await
     }
 
     pub(crate) async fn let_commits_publish(&self, app: &App, commits_publish: bool) -> Result<Self> {
@@ -149,13 +158,6 @@ impl Project {
                 return Ok(project);
             }
         }
-    }
-
-    pub(crate) async fn remote(&self, app: &App) -> Result<Remote> {
-        if self.repo.starts_with("http") {
-            app.ensure_reachable(&self.owner, &self.repo).await?;
-        }
-        Ok(Remote { url: self.repo.clone(), token: github::token(app, self).await? })
     }
 
     /// Whether this server holds the only copy of the project's code.

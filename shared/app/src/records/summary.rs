@@ -44,7 +44,7 @@ impl Summary {
 
     pub(super) fn add(&mut self, admission: &Admission) -> Result<()> {
         let first_line = admission.task.text().trim().lines().next().unwrap_or_default();
-        if self.kind.is_none() {
+        if self.kind.is_none() || self.title.is_empty() {
             self.title = first_line.chars().take(TITLE_CHARACTERS).collect();
         }
         if let Task::Message { images, .. } = &admission.task {

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use shopwright_engine::{Admission, Seen, SeenFiles, State, Task, history};
-use shopwright_protocol::{Error, Message, Receipt, Result, Status, text};
+use shopwright_protocol::{Card, Error, Message, Receipt, Result, Status, text};
 use shopwright_storage::{Expect, Item, Key, Range, Store, Write};
 
 pub(crate) use super::summary::{Kind, Summary};
 use super::{project, summary::LastRun};
 
+/// The thread in which a user's schedules run.
+pub(crate) const AUTOMATIONS: &str = "automations";
 const EXCHANGES: &str = "exchange#";
 const MAX_ID_BYTES: usize = 128;
 /// What is kept here of a request or an answer. The whole of each is in its run's journal.
@@ -27,6 +29,8 @@ pub(crate) struct Thread {
 pub(crate) struct Memory {
     pub(crate) summary: Summary,
     pub(crate) last: Option<LastRun>,
+    /// The latest run that ended on questions, whatever was said on the side since.
+    pub(crate) asker: Option<LastRun>,
     /// Holds until another run is counted in the summary.
     unchanged: Expect,
 }
@@ -37,6 +41,8 @@ pub(crate) struct Exchange {
     pub(crate) run: String,
     pub(crate) request: String,
     pub(crate) answer: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plan: Option<String>,
     pub(crate) status: Status,
     /// Admission answered it, so no model has seen it or will.
     unasked: bool,
@@ -44,6 +50,11 @@ pub(crate) struct Exchange {
 
 fn summary_key(project: &str, user: &str, id: &str) -> Key {
     Key::new(project::partition(project), format!("thread#{user}#{id}"))
+}
+
+/// In JSON a control character takes six bytes, and enough of them would not fit in a record.
+fn kept(said: &str) -> String {
+    text::tail(said, MAX_TEXT_BYTES).replace(|c: char| c.is_ascii_control() && !"\n\r\t".contains(c), "")
 }
 
 impl Thread {
@@ -75,8 +86,12 @@ impl Thread {
     pub(crate) fn record(&self, admission: &Admission, receipt: Option<&Receipt>) -> Write {
         let exchange = Exchange {
             run: admission.run.clone(),
-            request: text::tail(admission.task.text(), MAX_TEXT_BYTES).into(),
-            answer: receipt.map_or("", |receipt| text::tail(&receipt.text, MAX_TEXT_BYTES)).into(),
+            request: kept(admission.task.text()),
+            answer: kept(receipt.map_or("", |receipt| &receipt.text)),
+            plan: receipt.and_then(|receipt| match &receipt.card {
+                Some(Card::Plan { plan, .. }) => Some(kept(plan)),
+                _ => None,
+            }),
             status: receipt.map_or(Status::Running, |receipt| receipt.status),
             unasked: matches!(admission.task, Task::Unasked { .. }),
         };
@@ -121,14 +136,16 @@ impl Thread {
     }
 
     pub(crate) async fn memory(&self, store: &dyn Store) -> Result<Memory> {
-        let ((summary, unchanged), last) =
-            tokio::try_join!(store.read_versioned(&self.summary_key), self.last_run(store))?;
-        let summary = summary.unwrap_or_else(|| Summary { id: self.id.clone(), ..Summary::default() });
-        Ok(Memory { summary, last, unchanged })
+        let last = self.key("last");
+        let ((summary, unchanged), last, asker) =
+            tokio::try_join!(store.read_versioned(&self.summary_key), store.read(&last), self.asker(store))?;
+        let kind = (self.id == AUTOMATIONS).then_some(Kind::Automations);
+        let summary = summary.unwrap_or_else(|| Summary { id: self.id.clone(), kind, ..Summary::default() });
+        Ok(Memory { summary, last, asker, unchanged })
     }
 
-    pub(crate) async fn last_run(&self, store: &dyn Store) -> Result<Option<LastRun>> {
-        store.read(&self.key("last")).await
+    pub(crate) async fn asker(&self, store: &dyn Store) -> Result<Option<LastRun>> {
+        store.read(&self.key("asker")).await
     }
 
     pub(crate) async fn goal(&self, store: &dyn Store) -> Result<Option<String>> {
@@ -147,11 +164,14 @@ impl Thread {
             .map(|exchange| exchange.run))
     }
 
-    pub(crate) async fn history(&self, store: &dyn Store) -> Result<Vec<Message>> {
+    /// The latest messages, and the latest plan that was proposed among them.
+    pub(crate) async fn history(&self, store: &dyn Store) -> Result<(Vec<Message>, Option<String>)> {
         let latest = self.latest(store, history::MAX_MESSAGES).await?;
         let finished =
             latest.iter().filter(|exchange| exchange.status != Status::Running && !exchange.unasked);
-        Ok(history::window(finished.map(|exchange| (exchange.request.as_str(), exchange.answer.as_str()))))
+        let messages =
+            history::window(finished.map(|exchange| (exchange.request.as_str(), exchange.answer.as_str())));
+        Ok((messages, latest.into_iter().find_map(|exchange| exchange.plan)))
     }
 
     fn key(&self, name: &str) -> Key {
@@ -169,8 +189,13 @@ impl Thread {
         receipt: &Receipt,
         lapse: Duration,
     ) -> impl Iterator<Item = Write> + use<> {
-        let last = Write::put(self.key("last"), &LastRun::of(state, receipt));
-        self.what_was_read(state).into_iter().chain([last]).map(move |write| write.expires_in(lapse))
+        let last = LastRun::of(state, receipt);
+        let put = |name| Write::put(self.key(name), &last);
+        let asks = (!last.asked.is_empty()).then(|| put("asker"));
+        let has_answered = asks.is_none() && state.admission.continues.is_some();
+        let kept = [self.what_was_read(state), Some(put("last")), asks].into_iter().flatten();
+        kept.map(move |write| write.expires_in(lapse))
+            .chain(has_answered.then(|| Write::delete(self.key("asker"))))
     }
 
     /// Later runs may edit what this one read, but not overwrite it: they have none of its lines.

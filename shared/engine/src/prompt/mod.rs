@@ -21,6 +21,8 @@ pub struct Context {
     pub secrets: Vec<String>,
     /// What the model last asked, when the new message is the owner's reply.
     pub questions: Vec<String>,
+    /// Shown only in Plan mode, where the owner may want it revised. Other modes get a plan by its being accepted.
+    pub plan: Option<String>,
 }
 
 pub fn system(mode: Mode, tools: &[ToolSpec], context: &Context, repository: &Tree) -> String {
@@ -43,6 +45,7 @@ pub fn system(mode: Mode, tools: &[ToolSpec], context: &Context, repository: &Tr
         ("environment_variables", &context.secrets.join(" ")),
         ("goal", context.goal.as_deref().unwrap_or_default()),
         ("your_last_questions", &context.questions.join("\n")),
+        ("your_last_plan", context.plan.as_deref().filter(|_| mode == Mode::Plan).unwrap_or_default()),
         ("repository", &map(repository)),
     ];
     for (tag, body) in blocks.into_iter().filter(|(_, body)| !body.is_empty()) {

@@ -153,7 +153,7 @@ impl State {
 
     fn ended_by_itself(&self) -> bool {
         self.stop == Some(Stop::Natural)
-            && !matches!(self.turn.finish, Some(Finish::Length | Finish::Refusal))
+            && !matches!(self.last_finish, Some(Finish::Length | Finish::Refusal))
     }
 
     fn has_settled(&self) -> bool {

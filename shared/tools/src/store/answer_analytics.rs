@@ -22,7 +22,11 @@ impl Tool for AnswerAnalytics {
         let inquiry = self.0.about(&shop, Timestamp::now())?;
         let report = inquiry.report(bench.workshop.database().await?.query(&inquiry.sql()).await?)?;
         Ok(Outcome {
-            text: format!("The owner has been shown this:\n{}", report.text),
+            text: format!(
+                "{}{}",
+                if bench.direct { "" } else { "The owner has been shown this:\n" },
+                report.text
+            ),
             summary: "Read the shop's figures".into(),
             detail: Some(json!(report)),
             answer: Some(report.text),

@@ -1,7 +1,7 @@
 //! An import's pictures, sent in batches. Each batch is a run, so an import that is cut short keeps what it did.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     fs,
     path::{Path, PathBuf},
 };
@@ -56,14 +56,18 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// Of photos that share a name, those whose folders fit best what the sheet wrote.
-fn meant_by<'a>(written: &str, paths: &[&'a PathBuf]) -> Vec<&'a PathBuf> {
-    let fit = |path: &Path| {
+/// Of photos that share a name, those whose folders fit best what a row wrote, and no other row better.
+fn meant_by<'a>(written: &str, paths: &BTreeSet<&'a PathBuf>, rows: &[NamedPhoto]) -> Vec<&'a PathBuf> {
+    let fit = |path: &Path, written: &str| {
         let parts = path.iter().rev().zip(written.rsplit('/'));
         parts.take_while(|(part, written)| slug(&part.to_string_lossy()) == slug(written)).count()
     };
-    let best = paths.iter().map(|path| fit(path)).max();
-    paths.iter().copied().filter(|path| Some(fit(path)) == best).collect()
+    let name = written.rsplit('/').next();
+    let rivals = Vec::from_iter(rows.iter().filter(|row| row.file.rsplit('/').next() == name));
+    let best = paths.iter().map(|path| fit(path, written)).max().unwrap_or_default();
+    let is_meant =
+        |path: &&PathBuf| fit(path, written) == best && rivals.iter().all(|row| fit(path, &row.file) <= best);
+    paths.iter().copied().filter(is_meant).collect()
 }
 
 pub(super) struct Images<'a> {
@@ -89,19 +93,19 @@ impl<'a> Images<'a> {
 
     /// A photo that the sheet names goes to that product, and any other by its own name.
     pub(super) async fn add(&mut self, photos: Vec<PathBuf>, named: &[NamedPhoto]) -> Result<()> {
-        let mut by_name: HashMap<String, Vec<&PathBuf>> = HashMap::new();
+        let mut by_name: HashMap<String, BTreeSet<&PathBuf>> = HashMap::new();
         for path in &photos {
             for name in
                 [slug(&path.file_stem().unwrap_or_default().to_string_lossy()), slug(&file_name(path))]
             {
-                by_name.entry(name).or_default().push(path);
+                by_name.entry(name).or_default().insert(path);
             }
         }
         let (mut wanted, mut unclear, mut missing) = (Vec::new(), Vec::new(), 0);
         for NamedPhoto { file, product } in named {
             let found = by_name.get(&slug(file.rsplit('/').next().unwrap_or_default()));
-            match found.map(|paths| meant_by(file, paths)).as_deref() {
-                None => missing += 1,
+            match found.map(|paths| meant_by(file, paths, named)).as_deref() {
+                None | Some([]) => missing += 1,
                 Some(&[path]) => wanted.push((path, Some(product.as_str()))),
                 Some(several) => {
                     self.left_out
@@ -198,8 +202,10 @@ mod tests {
     #[test]
     fn photos_of_one_name_are_told_apart_by_their_folders() {
         let [mug, bowl] = &["photos/Mug/front.jpg", "photos/bowl/front.jpg"].map(PathBuf::from);
-        assert_eq!(meant_by("C:/shop/mug/front.jpg", &[mug, bowl]), [mug]);
-        assert_eq!(meant_by("front.jpg", &[mug, bowl]), [mug, bowl]);
-        assert_eq!(meant_by("elsewhere/front", &[bowl]), [bowl]);
+        assert_eq!(meant_by("C:/shop/mug/front.jpg", &[mug, bowl].into(), &[]), [mug]);
+        assert_eq!(meant_by("front.jpg", &[mug, bowl].into(), &[]), [mug, bowl]);
+        assert_eq!(meant_by("elsewhere/front", &[bowl].into(), &[]), [bowl]);
+        let bowls_row = NamedPhoto { file: "bowl/front.jpg".into(), product: "bowl".into() };
+        assert!(meant_by("mug/front.jpg", &[bowl].into(), &[bowls_row]).is_empty());
     }
 }
