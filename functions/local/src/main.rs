@@ -1,5 +1,7 @@
 //! Shopwright as one local process, and its command line.
 
+#[cfg(target_env = "gnu")]
+mod allocator;
 mod client;
 mod commands;
 mod home;
@@ -43,6 +45,8 @@ impl Options {
 }
 
 fn main() -> ExitCode {
+    #[cfg(target_env = "gnu")]
+    allocator::share_heaps();
     let Cli { command, options } = Cli::parse();
     let filter = EnvFilter::try_from_env("SHOPWRIGHT_LOG").unwrap_or_else(|_| EnvFilter::new("error"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
