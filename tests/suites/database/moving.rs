@@ -36,7 +36,8 @@ async fn the_catalog_moves_out_and_a_backup_brings_all_of_it_back(form: Form) {
     project.ship("execute_store_action", json!({ "actions": actions })).await;
     project.ship("run_migration", new_table("notes")).await;
     let makers = "create table makers (id int primary key, email text); alter table makers enable row level security;
-        insert into makers values (1, 'maker@example.com'); alter table products add maker_id int references makers;";
+        insert into makers values (1, 'maker@example.com'); alter table products add maker_id int references makers;
+        alter table products add checked_by uuid references admins;";
     project.ship("run_migration", json!({"name": "makers", "sql": makers})).await;
     fs::write(&photo, phone_photo(100)).unwrap();
     cli.json(0, &["import", "-p", NAME, &photo]).await;

@@ -10,7 +10,7 @@ use shopwright_storage::{Key, Write};
 use shopwright_storefront::routes;
 use url::Url;
 
-use super::{embedded::Purpose, needs_netlify, payments, secrets};
+use super::{Hosting, embedded::Purpose, needs_netlify, payments, secrets};
 use crate::{
     App,
     database::ProjectDatabase,
@@ -98,7 +98,8 @@ impl<'a> Edition<'a> {
             // This gives a database that was never used its tables.
             let sql = database.sql(&self.tree).await?;
             if !self.is_draft {
-                sql.catch_up(&self.tree).await?;
+                sql.catch_up(&self.tree, Hosting::load(self.app, &self.project.id).await?.live.is_some())
+                    .await?;
             }
             let api = database.api().await?;
             variables.extend([

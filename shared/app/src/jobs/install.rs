@@ -26,7 +26,7 @@ impl Job for Install {
         let changes = site
             .app
             .builder
-            .install(gate::Install { project, tree: tree.without_secrets(), packages, dev: self.dev })
+            .install(gate::Install { project, tree: tree.clone(), packages, dev: self.dev })
             .await?;
         // The builder runs project code, so what it sends back is not taken on trust.
         gate::accept_install(&tree, &changes)?;

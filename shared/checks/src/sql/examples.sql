@@ -50,6 +50,7 @@ drop view if exists cheap; drop function if exists touch; drop index products_na
 create schema if not exists private;
 
 -- approve
+create function all_orders() returns setof orders language plpgsql security definer as $$ begin if auth.role() <> 'authenticated' then raise 'Sign in'; end if; return query select * from orders; end $$;
 create function all_orders() returns setof orders language plpgsql security definer as $$ begin if (select auth.uid()) is null then raise 'Sign in'; end if; return query select * from orders; end $$;
 create function all_orders() returns setof orders language plpgsql security definer as $$ declare me uuid := auth.uid(); begin return query select * from orders; end $$;
 create function all_orders() returns setof orders language sql security definer as $$ select * from orders $$; revoke execute on function all_orders from public;

@@ -130,9 +130,10 @@ fn tests_who(condition: &SyntaxNode) -> bool {
         });
         outer.is_some_and(|outer| is_null_test(&outer))
     };
-    condition
-        .descendants()
-        .any(|part| part.kind() == CALL_EXPR && asks_who(&part) && !is_only_tested_for_null(&part))
+    asks_who(condition)
+        && condition
+            .descendants()
+            .any(|part| part.kind() == CALL_EXPR && asks_who(&part) && !is_only_tested_for_null(&part))
 }
 
 pub(super) fn access(body: &SyntaxNode) -> Access {

@@ -117,13 +117,21 @@ impl Database {
     }
 
     /// Applies what the owner has committed since, as a site that is about to be served expects.
-    pub async fn catch_up(&self, tree: &Tree) -> Result<()> {
-        self.set_up(tree).await?;
-        match self.apply(&Release::of(tree, tree)).await? {
+    pub async fn catch_up(&self, tree: &Tree, live: bool) -> Result<()> {
+        let explain = |error: Error| {
+            match error.is_transient() {
+            true => error,
+            false => error.hint(
+                "A committed migration has not run here. Apply it with `supabase db push`, or, if you ran it by \
+                 hand, say so with `supabase migration repair`.",
+            ),
+        }
+        };
+        match self.apply(&Release { live, ..Release::of(tree, tree) }).await.map_err(explain)? {
             Report { card: None, .. } => Ok(()),
             _ => Err(Error::conflict(
                 "migration_held",
-                "A committed migration has not run yet, and could lose or expose data.",
+                "A committed migration has not run yet, and could lose or expose data, or break the live site.",
             )
             .hint(
                 "Apply it yourself with `supabase db push`, or ask for another migration and approve both.",

@@ -77,10 +77,16 @@ impl Database {
                 left_out.insert((&table.schema, &table.name));
             }
         }
-        let select = |Relation { schema, name, .. }: &Relation| {
+        let select = |Relation { schema, name, references, .. }: &Relation| {
+            // A post moves without its author, if that is an account that stays behind.
+            let dangling =
+                references.iter().filter(|target| left_out.contains(&(&*target.schema, &*target.table)));
+            let dropped: String =
+                dangling.flat_map(|it| &it.columns).map(|column| format!(" - {}", text(column))).collect();
+            let row = if dropped.is_empty() { "t.*".into() } else { format!("to_jsonb(t.*){dropped}") };
             let wanted = !left_out.contains(&(schema.as_str(), name.as_str()));
             format!(
-                "select {} as schema, {} as name, count(*), coalesce(json_agg(t.*), '[]') as rows from {}.{} t where {wanted}",
+                "select {} as schema, {} as name, count(*), coalesce(json_agg({row}), '[]') as rows from {}.{} t where {wanted}",
                 text(schema),
                 text(name),
                 identifier(schema),
@@ -134,12 +140,14 @@ impl Database {
     }
 }
 
-/// What the shop sells, and every table that it points at: makers with an email address are no customers.
+/// What the shop sells, and every table that it points at but those of accounts: makers with an email address are no customers.
 fn catalog_of(schema: &Schema) -> HashSet<(&str, &str)> {
-    let mut catalog = HashSet::new();
-    let mut next = Vec::from(["products", "variants", "services", "posts"].map(|name| ("public", name)));
+    let (mut catalog, accounts) = (HashSet::new(), HashSet::from([("auth", "users")]));
+    let sold = ["products", "variants", "services", "posts"].map(|name| ("public", name));
+    let mut next = Vec::from(sold);
     while let Some(named) = next.pop() {
         if let Some(table) = schema.tables().find(|table| (&*table.schema, &*table.name) == named)
+            && (sold.contains(&named) || !joins(table, &accounts))
             && catalog.insert((&*table.schema, &*table.name))
         {
             next.extend(table.references.iter().map(|target| (&*target.schema, &*target.table)));
