@@ -48,9 +48,9 @@ impl Faults {
         (plan.next, plan.period) = (Some((plan.requests + requests, fault)), None);
     }
 
-    /// Fails one request in every `period`.
-    pub fn fail_every(&self, period: usize, fault: HttpFault) {
-        self.fail_after(period - 1, fault);
+    /// Lets `first` requests through, and then fails one in every `period`.
+    pub fn fail_every(&self, first: usize, period: usize, fault: HttpFault) {
+        self.fail_after(first, fault);
         self.0.lock().period = Some(period);
     }
 

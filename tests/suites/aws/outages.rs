@@ -1,6 +1,6 @@
 //! DynamoDB, S3 and SQS fail on the wire, under the real clients, all through a run.
 
-use std::{collections::BTreeSet, future::ready, time::Duration};
+use std::{collections::BTreeSet, time::Duration};
 
 use futures::{StreamExt, future::join_all, stream};
 use serde_json::json;
@@ -32,64 +32,54 @@ async fn change(context: &str, lease: &str, trouble: impl AsyncFnOnce(&Wiretap))
     (receipt, rig, wiretap)
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_run_outlasts_passing_faults_and_repeats_nothing() {
-    use HttpFault::{Cut, Hang, LostReply, Status as Refusal};
-    let run = async |(period, fault)| {
-        let context = format!("{fault:?} at one call in {period}");
-        let (receipt, rig, wiretap) =
-            change(&context, "30", async |wiretap| wiretap.faults.fail_every(period, fault)).await;
-        assert_eq!(
-            (receipt.status, rig.model.tries(MESSAGE)),
-            (Status::Committed, vec![1, 1, 1]),
-            "{context}"
-        );
-        let called: BTreeSet<_> = wiretap.calls().into_iter().map(|call| call.operation).collect();
-        for operation in ["TransactWriteItems", "S3 PUT", "SendMessage"] {
-            assert!(called.contains(operation), "{context}: {called:?}");
-        }
-    };
-    join_all([(7, Refusal(429)), (7, Refusal(500)), (7, Cut), (7, LostReply), (31, Hang)].map(run)).await;
+/// Each fault with the number of calls between its strikes. A hang takes seconds to notice.
+const PASSING: [(usize, HttpFault); 5] = [
+    (7, HttpFault::Status(429)),
+    (7, HttpFault::Status(500)),
+    (7, HttpFault::Cut),
+    (7, HttpFault::LostReply),
+    (31, HttpFault::Hang),
+];
+
+async fn outlasts(first: usize, (period, fault): (usize, HttpFault)) {
+    let context = format!("{fault:?} at one call in {period}, from call {first}");
+    let (receipt, rig, wiretap) =
+        change(&context, "30", async |wiretap| wiretap.faults.fail_every(first, period, fault)).await;
+    assert_eq!((receipt.status, rig.model.tries(MESSAGE)), (Status::Committed, vec![1, 1, 1]), "{context}");
+    let called: BTreeSet<_> = wiretap.calls().into_iter().map(|call| call.operation).collect();
+    for operation in ["TransactWriteItems", "S3 PUT", "SendMessage"] {
+        assert!(called.contains(operation), "{context}: {called:?}");
+    }
 }
 
-/// Says whether the run made that many calls.
-async fn one_call_fails(call: usize, fault: HttpFault) -> bool {
-    let (context, is_lasting) = (format!("{fault:?} at call {call}"), fault == HttpFault::Revoked);
-    let mut calls_before = 0;
-    let trouble = async |wiretap: &Wiretap| {
-        calls_before = wiretap.faults.requests() + call;
-        wiretap.faults.fail_after(call, fault);
-        if is_lasting {
-            eventually(async || (wiretap.faults.requests() > calls_before).then_some(())).await;
-            tokio::time::sleep(Duration::from_secs(1)).await;
-            wiretap.faults.mend();
-        }
+async fn ends_truly_when_revoked_after(calls: usize) {
+    let revoke = async |wiretap: &Wiretap| {
+        let from = wiretap.faults.requests() + calls;
+        wiretap.faults.fail_after(calls, HttpFault::Revoked);
+        eventually(async || (wiretap.faults.requests() > from).then_some(())).await;
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        wiretap.faults.mend();
     };
-    let (receipt, rig, wiretap) = change(&context, if is_lasting { "3" } else { "30" }, trouble).await;
-    if !is_lasting {
-        assert_eq!(
-            (receipt.status, rig.model.tries(MESSAGE)),
-            (Status::Committed, vec![1, 1, 1]),
-            "{context}"
-        );
-    }
-    wiretap.faults.requests() > calls_before
+    change(&format!("revoked after {calls} calls"), "3", revoke).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_outlasts_passing_faults_and_repeats_nothing() {
+    join_all(PASSING.map(|fault| outlasts(fault.0 - 1, fault))).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_run_ends_truly_once_a_revoked_role_is_given_back() {
-    join_all([10, 25, 40, 55, 70, 85].map(|call| one_call_fails(call, HttpFault::Revoked))).await;
+    join_all([10, 25, 40, 55, 70, 85].map(ends_truly_when_revoked_after)).await;
 }
 
+/// With every first strike within a period, every call meets the fault in one of the runs.
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "makes about 600 runs"]
+#[ignore = "takes minutes"]
 async fn whichever_call_fails_in_whichever_way_the_receipt_is_true() {
-    let (.., undisturbed) = change("no fault", "30", async |_| {}).await;
-    let calls = undisturbed.calls().len();
-    for fault in HttpFault::ALL {
-        let runs = stream::iter(0..calls).map(|call| one_call_fails(call, fault));
-        let reached = runs.buffer_unordered(6).filter(|was_reached| ready(*was_reached)).count().await;
-        println!("{fault:?}: {reached} of {calls} calls");
-        assert!(reached > calls * 3 / 4, "{fault:?} met only {reached} of {calls} calls");
-    }
+    let strikes = PASSING.into_iter().flat_map(|fault| (0..fault.0).map(move |first| (first, fault)));
+    stream::iter(strikes).for_each_concurrent(6, |(first, fault)| outlasts(first, fault)).await;
+    let calls = change("no fault", "30", async |_| {}).await.2.calls().len();
+    println!("The passing faults hold. Revoking the role at each of {calls} calls.");
+    stream::iter(0..calls).for_each_concurrent(4, ends_truly_when_revoked_after).await;
 }
