@@ -126,7 +126,7 @@ impl App {
         self.tasks.wait().await;
         self.sites.stop_all();
         if let Some(local) = &self.local {
-            local.builder.stop_spares();
+            local.builder.close().await;
             local.databases.stop_all().await;
         }
     }

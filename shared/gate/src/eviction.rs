@@ -9,6 +9,7 @@ use std::{
 
 use rustix::process::{Pid, test_kill_process};
 use shopwright_protocol::Result;
+use tokio_util::task::TaskTracker;
 use walkdir::WalkDir;
 
 use crate::{
@@ -23,14 +24,14 @@ const MEASURE_EVERY: Duration = Duration::from_secs(600);
 const SCRATCH_GRACE: Duration = Duration::from_secs(3600);
 
 /// Measures a workspace if it is new, has new dependencies or was last measured long ago, and makes room.
-/// Nobody waits for this but the project's next check.
-pub(crate) fn after_use(workspace: &Workspace) {
+/// Nobody waits for this but the project's next check, and a process that is about to end.
+pub(crate) fn after_use(workspace: &Workspace, tidying: &TaskTracker) {
     if age(&workspace.folder().join(SIZE_FILE)).is_some_and(|age| age < MEASURE_EVERY) {
         return;
     }
     let gib = env::var("SHOPWRIGHT_CACHE_GIB").ok().and_then(|gib| gib.parse().ok()).unwrap_or(DEFAULT_GIB);
     let workspace = workspace.clone();
-    tokio::task::spawn_blocking(move || {
+    tidying.spawn_blocking(move || {
         let cache = workspace.machine.toolchain.cache();
         measure(workspace.folder());
         sweep_scratch(cache);

@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use shopwright_protocol::{Check, CheckName, CheckStatus, Context, FileChanges, Result};
 use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
+use tokio_util::task::TaskTracker;
 
 use crate::{
     Builder, Candidate, Install, Progress, Sandbox, Toolchain, eviction, install,
@@ -38,6 +39,7 @@ pub struct LocalBuilder {
     /// Each project's last green verdict.
     verdicts: Mutex<HashMap<String, Verdict>>,
     spares: Spares,
+    pub(crate) tidying: TaskTracker,
 }
 
 impl LocalBuilder {
@@ -64,6 +66,7 @@ impl LocalBuilder {
             builds,
             verdicts: Mutex::default(),
             spares: Spares::default(),
+            tidying: TaskTracker::new(),
         }
     }
 
@@ -87,9 +90,11 @@ impl LocalBuilder {
         eviction::remove_folders_of(self.toolchain.cache(), project).await
     }
 
-    /// Stops the databases that are kept between checks.
-    pub fn stop_spares(&self) {
+    /// Stops the databases that are kept between checks, and lets the cache's tidying end.
+    pub async fn close(&self) {
         self.spares.clear();
+        self.tidying.close();
+        self.tidying.wait().await;
     }
 
     pub(crate) async fn machine(&self) -> Result<&Machine> {
@@ -131,7 +136,7 @@ impl Builder for LocalBuilder {
 
         let _turn = self.turn_to_build().await?;
         verify::run(&mut workspace, &self.spares, &candidate, &results).await?;
-        eviction::after_use(&workspace);
+        eviction::after_use(&workspace, &self.tidying);
         let checks = results.into_checks();
         if checks.iter().all(|check| check.status == CheckStatus::Passed) {
             self.verdicts.lock().insert(candidate.project, Verdict { digest, checks: checks.clone() });

@@ -69,7 +69,7 @@ impl LocalBuilder {
         if server.wait_for(server::READY).await.is_err() {
             return Err(failed(report::failure(&server.wait().await, &workspace.inside("project"))));
         }
-        eviction::after_use(&workspace);
+        eviction::after_use(&workspace, &self.tidying);
         Ok(RunningSite { address, server, _workspace: workspace })
     }
 }

@@ -29,6 +29,7 @@ impl Check {
         let words =
             if ok { "No check failed.".into() } else { protocol::Check::errors_of(&checks).join("\n\n") };
         options.output().data(&json!({"ok": ok, "checks": checks}), words);
+        builder.close().await;
         Ok(exit_code(ok))
     }
 }
