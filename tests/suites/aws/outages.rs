@@ -76,10 +76,14 @@ async fn a_run_ends_truly_once_a_revoked_role_is_given_back() {
 /// With every first strike within a period, every call meets the fault in one of the runs.
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "takes minutes"]
-async fn whichever_call_fails_in_whichever_way_the_receipt_is_true() {
+async fn whichever_call_meets_a_passing_fault_the_run_outlasts_it() {
     let strikes = PASSING.into_iter().flat_map(|fault| (0..fault.0).map(move |first| (first, fault)));
     stream::iter(strikes).for_each_concurrent(6, |(first, fault)| outlasts(first, fault)).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes"]
+async fn at_whichever_call_the_role_is_revoked_the_receipt_is_true() {
     let calls = change("no fault", "30", async |_| {}).await.2.calls().len();
-    println!("The passing faults hold. Revoking the role at each of {calls} calls.");
     stream::iter(0..calls).for_each_concurrent(4, ends_truly_when_revoked_after).await;
 }
