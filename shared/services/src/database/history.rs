@@ -118,15 +118,9 @@ impl Database {
 
     /// Applies what the owner has committed since, as a site that is about to be served expects.
     pub async fn catch_up(&self, tree: &Tree, live: bool) -> Result<()> {
-        let explain = |error: Error| {
-            match error.is_transient() {
-            true => error,
-            false => error.hint(
-                "A committed migration has not run here. Apply it with `supabase db push`, or, if you ran it by \
-                 hand, say so with `supabase migration repair`.",
-            ),
-        }
-        };
+        const NEXT_STEP: &str = "A committed migration has not run here. Apply it with `supabase db push`, or, \
+                                 if you ran it by hand, say so with `supabase migration repair`.";
+        let explain = |error: Error| if error.is_transient() { error } else { error.hint(NEXT_STEP) };
         match self.apply(&Release { live, ..Release::of(tree, tree) }).await.map_err(explain)? {
             Report { card: None, .. } => Ok(()),
             _ => Err(Error::conflict(
